@@ -1,0 +1,27 @@
+//! What anyone may know of a member.
+
+use sea_orm::entity::prelude::*;
+
+use crate::{MemberId, Millis};
+
+#[derive(Clone, Debug, PartialEq, Eq, DeriveEntityModel)]
+#[sea_orm(table_name = "member")]
+pub struct Model {
+    #[sea_orm(primary_key, auto_increment = true)]
+    pub id: MemberId,
+    pub username: String,
+    /// Equal for usernames that differ only in case or Unicode form.
+    pub caseless_key: String,
+    /// Equal for usernames that look alike as written.
+    pub lookalike_key: String,
+    pub display_name: String,
+    pub reputation: i32,
+    /// The part of `reputation` that no vote row accounts for.
+    pub base_reputation: i32,
+    pub created_at: Millis,
+}
+
+#[derive(Clone, Copy, Debug, EnumIter, DeriveRelation)]
+pub enum Relation {}
+
+impl ActiveModelBehavior for ActiveModel {}

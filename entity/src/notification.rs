@@ -1,0 +1,33 @@
+//! Something that a member is told of.
+
+use sea_orm::entity::prelude::*;
+
+use crate::{MemberId, Millis, NotificationId, PostId};
+
+#[derive(Clone, Debug, PartialEq, Eq, DeriveEntityModel)]
+#[sea_orm(table_name = "notification")]
+pub struct Model {
+    #[sea_orm(primary_key, auto_increment = true)]
+    pub id: NotificationId,
+    pub recipient_id: MemberId,
+    pub kind: Kind,
+    pub actor_id: Option<MemberId>,
+    /// The new answer or comment, or the post that was upvoted.
+    pub post_id: Option<PostId>,
+    pub question_id: Option<PostId>,
+    pub is_read: bool,
+    pub created_at: Millis,
+}
+
+#[derive(Clone, Copy, Debug, EnumIter, DeriveRelation)]
+pub enum Relation {}
+
+impl ActiveModelBehavior for ActiveModel {}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumIter, DeriveActiveEnum)]
+#[sea_orm(rs_type = "i16", db_type = "SmallInteger")]
+pub enum Kind {
+    Answer = 1,
+    Comment = 2,
+    Upvote = 3,
+}
