@@ -1,0 +1,14 @@
+//! The wall clock.
+
+use std::time::Duration;
+
+use entity::Millis;
+
+#[expect(clippy::disallowed_methods, reason = "the one place that reads the clock")]
+pub fn now() -> Millis {
+    chrono::Utc::now().timestamp_millis()
+}
+
+pub const fn millis(duration: Duration) -> Millis {
+    duration.as_millis() as Millis
+}

@@ -1,0 +1,122 @@
+//! How each database's pools are set up.
+
+use std::fs::{DirBuilder, File};
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Context;
+use sea_orm::{DatabaseConnection, SqlxPostgresConnector, SqlxSqliteConnector};
+use sqlx::pool::PoolOptions;
+use sqlx::postgres::{PgConnectOptions, PgConnection};
+use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous};
+use sqlx::{ConnectOptions, Connection, Database};
+
+use super::Location;
+
+const READERS: u32 = 8;
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+/// How long a write waits for another process's commit.
+const LOCK_TIMEOUT: Duration = Duration::from_secs(30);
+/// A node that stalls with the write lock loses it after this long.
+const STALL_TIMEOUT: Duration = Duration::from_secs(10);
+/// Inserts of several rows are a statement for each row count.
+const PREPARED_STATEMENTS: usize = 400;
+
+pub struct Pools {
+    pub reader: DatabaseConnection,
+    pub follower: DatabaseConnection,
+    pub writer: DatabaseConnection,
+}
+
+pub async fn pools(location: &Location) -> anyhow::Result<Pools> {
+    match location {
+        Location::Sqlite { folder } => sqlite(folder).await.with_context(|| {
+            format!("cannot open the database in {} (WENDA_DATA_DIR)", folder.display())
+        }),
+        Location::Postgres(options) => postgres(options).await,
+    }
+}
+
+/// Opens a file to lock in the data folder, making the folder first if need be.
+pub fn lock_file(folder: &Path, name: &str) -> std::io::Result<File> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)?;
+    File::create(folder.join(name))
+}
+
+async fn sqlite(folder: &Path) -> anyhow::Result<Pools> {
+    // Two processes that switch a new file to WAL together fail instead of waiting.
+    let opening = lock_file(folder, "open.lock")?;
+    let _opening = tokio::task::spawn_blocking(|| opening.lock().map(|()| opening)).await??;
+
+    let shared = SqliteConnectOptions::new()
+        .filename(folder.join("wenda.db"))
+        .busy_timeout(LOCK_TIMEOUT)
+        .statement_cache_capacity(PREPARED_STATEMENTS)
+        .disable_statement_logging();
+    let writing = shared
+        .clone()
+        .create_if_missing(true)
+        .journal_mode(SqliteJournalMode::Wal)
+        .synchronous(SqliteSynchronous::Full)
+        .pragma("cache_size", "-32768");
+    let writer = pool(1).connect_with(writing).await?;
+    let reading = |size| pool(size).connect_lazy_with(shared.clone().read_only(true));
+    let wrap = SqlxSqliteConnector::from_sqlx_sqlite_pool;
+    Ok(Pools { reader: wrap(reading(READERS)), follower: wrap(reading(1)), writer: wrap(writer) })
+}
+
+async fn postgres(options: &PgConnectOptions) -> anyhow::Result<Pools> {
+    // A pool retries until it times out, and then hides the cause.
+    postgres_connection(options).await?.close().await?;
+
+    let milliseconds = |duration: Duration| duration.as_millis().to_string();
+    let options = options
+        .clone()
+        .application_name("wenda")
+        .statement_cache_capacity(PREPARED_STATEMENTS)
+        .disable_statement_logging()
+        .options([
+            // The journal's order relies on each statement seeing the last holder's commit.
+            ("default_transaction_isolation", "read committed".to_owned()),
+            ("lock_timeout", milliseconds(LOCK_TIMEOUT)),
+            ("idle_in_transaction_session_timeout", milliseconds(STALL_TIMEOUT)),
+            ("jit", "off".to_owned()),
+        ]);
+    let open = |size| {
+        SqlxPostgresConnector::from_sqlx_postgres_pool(
+            pool(size).connect_lazy_with(options.clone()),
+        )
+    };
+    Ok(Pools { reader: open(READERS), follower: open(1), writer: open(1) })
+}
+
+pub async fn postgres_connection(options: &PgConnectOptions) -> anyhow::Result<PgConnection> {
+    let options = options.clone().disable_statement_logging();
+    let attempt = async {
+        let connection = tokio::time::timeout(CONNECT_TIMEOUT, options.connect());
+        anyhow::Ok(connection.await.context("it did not answer")??)
+    };
+    attempt.await.with_context(|| {
+        let (host, port) = (options.get_host(), options.get_port());
+        format!("cannot connect to PostgreSQL at {host}:{port} (WENDA_DATABASE_URL)")
+    })
+}
+
+fn pool<D: Database>(size: u32) -> PoolOptions<D> {
+    PoolOptions::<D>::new()
+        .max_connections(size)
+        .acquire_timeout(CONNECT_TIMEOUT)
+        // A ping before every use would add a round trip to each statement.
+        .test_before_acquire(false)
+        .before_acquire(|connection, use_| {
+            Box::pin(async move {
+                if use_.idle_for > Duration::from_secs(1) {
+                    connection.ping().await?;
+                }
+                Ok(true)
+            })
+        })
+}

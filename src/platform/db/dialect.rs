@@ -1,0 +1,143 @@
+//! The few things that SQLite and PostgreSQL spell differently.
+
+use sea_orm::sea_query::{ArrayType, Expr, ExprTrait, SelectStatement};
+use sea_orm::{
+    ActiveEnum, ActiveModelTrait, ColumnTrait, ConnectionTrait, DbBackend, DbErr, EntityTrait,
+    IntoActiveModel, Statement, Value,
+};
+
+/// Keeps an insert far inside both databases' limits on bound values.
+const ROWS_PER_INSERT: usize = 128;
+
+type ModelOf<A> = <<A as ActiveModelTrait>::Entity as EntityTrait>::Model;
+
+/// A constant in the statement's text. A bound value would not select a partial index.
+pub fn literal(value: impl ActiveEnum) -> Expr {
+    Expr::Constant(value.to_value().into())
+}
+
+/// Stands for the current key in the query given to [`Dialect::integers_per_key`].
+pub fn each_key() -> Expr {
+    Expr::cust("each_key.value")
+}
+
+pub trait Dialect: ConnectionTrait + Sized {
+    /// `column IN values`, as one prepared statement whatever the number of values.
+    fn any_of<V: Into<Value>>(
+        &self,
+        column: impl ColumnTrait,
+        values: impl IntoIterator<Item = V>,
+    ) -> Expr {
+        let values: Vec<Value> = values.into_iter().map(Into::into).collect();
+        match (values.as_slice(), self.get_database_backend()) {
+            ([], _) => Expr::Constant(false.into()),
+            ([only], _) => column.eq(only.clone()),
+            (_, DbBackend::Postgres) => {
+                column.into_expr().eq(Expr::cust_with_values("ANY($1)", [array(values)]))
+            }
+            _ => Expr::cust_with_exprs(
+                "? IN (SELECT value FROM json_each(?))",
+                [column.into_expr(), Expr::val(json_array(values))],
+            ),
+        }
+    }
+
+    /// Runs `query` once for each key, in one statement. It must have a limit, and select `width`
+    /// integers named `c0`, `c1` and so on. Returns each row with its key, in no set order.
+    fn integers_per_key(
+        &self,
+        keys: Vec<i64>,
+        query: &SelectStatement,
+        width: usize,
+    ) -> impl Future<Output = Result<Vec<(i64, Vec<i64>)>, DbErr>> + Send {
+        let backend = self.get_database_backend();
+        let Statement { sql: inner, values, .. } = backend.build(query);
+        let mut values = values.map(|values| values.0).unwrap_or_default();
+        let keys = keys.into_iter().map(Value::from).collect();
+        let columns =
+            |spell: fn(usize) -> String| (0..width).map(spell).collect::<Vec<_>>().join(", ");
+        let sql = if backend == DbBackend::Postgres {
+            values.push(array(keys));
+            let selected = columns(|n| format!("CAST(c{n} AS BIGINT)"));
+            let keys = format!("unnest(${}) AS each_key(value)", values.len());
+            format!("SELECT each_key.value, {selected} FROM {keys}, LATERAL ({inner}) AS found")
+        } else {
+            // SQLite has no LATERAL, but a table function may take a correlated subquery.
+            values.insert(0, json_array(keys));
+            let (packed, unpacked) =
+                (columns(|n| format!("c{n}")), columns(|n| format!("found.value ->> {n}")));
+            let found = format!("SELECT json_group_array(json_array({packed})) FROM ({inner})");
+            format!(
+                "SELECT each_key.value, {unpacked} \
+                 FROM json_each(?) AS each_key, json_each(({found})) AS found"
+            )
+        };
+        async move {
+            let rows =
+                self.query_all_raw(Statement::from_sql_and_values(backend, sql, values)).await?;
+            rows.iter()
+                .map(|row| {
+                    let integers = (1..=width).map(|index| row.try_get_by_index(index));
+                    Ok((row.try_get_by_index(0)?, integers.collect::<Result<_, _>>()?))
+                })
+                .collect()
+        }
+    }
+
+    /// Inserts any number of rows.
+    fn insert_all<A>(&self, rows: Vec<A>) -> impl Future<Output = Result<(), DbErr>> + Send
+    where
+        A: ActiveModelTrait + Send,
+        ModelOf<A>: IntoActiveModel<A>,
+    {
+        async move {
+            for chunk in chunks(rows) {
+                A::Entity::insert_many(chunk).exec_without_returning(self).await?;
+            }
+            Ok(())
+        }
+    }
+
+    /// Inserts any number of rows and returns them, with their new ids, in the order given.
+    fn insert_numbered<A, Id: Ord>(
+        &self,
+        rows: Vec<A>,
+        id: fn(&ModelOf<A>) -> Id,
+    ) -> impl Future<Output = Result<Vec<ModelOf<A>>, DbErr>> + Send
+    where
+        A: ActiveModelTrait + Send,
+        ModelOf<A>: IntoActiveModel<A>,
+    {
+        async move {
+            let mut inserted = Vec::with_capacity(rows.len());
+            for chunk in chunks(rows) {
+                inserted.extend(A::Entity::insert_many(chunk).exec_with_returning(self).await?);
+            }
+            // Ids ascend in the order of VALUES, but RETURNING promises no order.
+            inserted.sort_by_key(id);
+            Ok(inserted)
+        }
+    }
+}
+
+impl<C: ConnectionTrait> Dialect for C {}
+
+fn chunks<T>(rows: Vec<T>) -> impl Iterator<Item = Vec<T>> {
+    let mut rows = rows.into_iter();
+    std::iter::repeat_with(move || rows.by_ref().take(ROWS_PER_INSERT).collect::<Vec<_>>())
+        .take_while(|chunk| !chunk.is_empty())
+}
+
+fn array(values: Vec<Value>) -> Value {
+    let kind = values.first().map_or(ArrayType::BigInt, Value::array_type);
+    Value::Array(kind, Some(Box::new(values)))
+}
+
+fn json_array(values: Vec<Value>) -> Value {
+    let items = values.into_iter().map(|value| match value {
+        Value::BigInt(number) => serde_json::Value::from(number),
+        Value::String(text) => serde_json::Value::from(text),
+        other => unreachable!("lists hold ids or text, not {other:?}"),
+    });
+    serde_json::Value::from_iter(items).to_string().into()
+}

@@ -1,0 +1,12 @@
+//! What every feature stands on. The differences between the two deployments stay in here.
+
+pub mod bus;
+pub mod cache;
+pub mod clock;
+pub mod db;
+pub mod digest;
+pub mod error;
+pub mod page;
+pub mod rate_limit;
+pub mod redis;
+pub mod store;

@@ -1,0 +1,104 @@
+//! Keyset paging: a page starts after the sort keys of the last row seen, so every page costs alike.
+
+use std::collections::HashMap;
+
+use sea_orm::sea_query::{Expr, ExprTrait, Order, SelectStatement};
+use sea_orm::{ConnectionTrait, DatabaseConnection};
+use smallvec::SmallVec;
+
+use super::db::Dialect;
+use super::error::{Error, Result};
+
+pub const DEFAULT_SIZE: u32 = 20;
+pub const MAX_SIZE: u32 = 100;
+
+/// A row's place in a list: its sort keys, ending with its id.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Place(pub SmallVec<[i64; 3]>);
+
+impl Place {
+    pub fn id(&self) -> i64 {
+        self.0.last().copied().unwrap_or_default()
+    }
+}
+
+/// Which part of a list is wanted.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Window {
+    pub first: u32,
+    pub after: Option<Place>,
+}
+
+#[derive(Debug, Default)]
+pub struct Page {
+    pub places: Vec<Place>,
+    pub has_more: bool,
+}
+
+impl Page {
+    fn new(mut places: Vec<Place>, window: &Window) -> Self {
+        let has_more = places.len() > window.first as usize;
+        places.truncate(window.first as usize);
+        Self { places, has_more }
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        self.places.capacity() * size_of::<Place>()
+    }
+}
+
+/// The rows of a query, sorted by integer keys that end with the id.
+pub struct Listing {
+    pub rows: SelectStatement,
+    pub keys: Vec<Expr>,
+    pub order: Order,
+}
+
+impl Listing {
+    pub async fn page(self, db: &DatabaseConnection, window: &Window) -> Result<Page> {
+        let width = self.keys.len();
+        let rows = db.query_all(&self.query(window)?).await?;
+        let places = rows.iter().map(|row| {
+            (0..width).map(|index| row.try_get_by_index(index)).collect::<Result<_, _>>().map(Place)
+        });
+        Ok(Page::new(places.collect::<Result<_, _>>()?, window))
+    }
+
+    /// The same window of each owner's list, in one statement. `rows` names the owner by
+    /// [`each_key`](super::db::each_key). An owner with no rows is left out.
+    pub async fn page_per_owner(
+        self,
+        db: &DatabaseConnection,
+        owners: Vec<i64>,
+        window: &Window,
+    ) -> Result<HashMap<i64, Page>> {
+        let (width, descending) = (self.keys.len(), self.order == Order::Desc);
+        let mut lists = HashMap::<i64, Vec<Place>>::new();
+        for (owner, keys) in db.integers_per_key(owners, &self.query(window)?, width).await? {
+            lists.entry(owner).or_default().push(Place(SmallVec::from_slice(&keys)));
+        }
+        let pages = lists.into_iter().map(|(owner, mut places)| {
+            places.sort_unstable_by(|a, b| if descending { b.cmp(a) } else { a.cmp(b) });
+            (owner, Page::new(places, window))
+        });
+        Ok(pages.collect())
+    }
+
+    fn query(self, window: &Window) -> Result<SelectStatement> {
+        let Self { mut rows, keys, order } = self;
+        rows.clear_selects().limit(u64::from(window.first) + 1);
+        for (index, key) in keys.iter().enumerate() {
+            rows.expr_as(key.clone().cast_as("BIGINT"), format!("c{index}"));
+            rows.order_by_expr(key.clone(), order.clone());
+        }
+        if let Some(Place(after)) = &window.after {
+            if after.len() != keys.len() {
+                return Err(Error::BadInput("The cursor does not belong to this list.".into()));
+            }
+            let (row, bound) =
+                (Expr::tuple(keys), Expr::tuple(after.iter().copied().map(Expr::val)));
+            rows.and_where(if order == Order::Desc { row.lt(bound) } else { row.gt(bound) });
+        }
+        Ok(rows)
+    }
+}

@@ -1,0 +1,139 @@
+//! The journal's table: appending to it, replaying a stream from it, and pruning it.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use entity::Millis;
+use entity::event::{ActiveModel, Column, Entity, Model};
+use sea_orm::{
+    ColumnTrait, ConnectionTrait, DatabaseConnection, DatabaseTransaction, EntityTrait, Order,
+    QueryFilter, QueryOrder, QuerySelect, QueryTrait,
+};
+
+use super::{Action, Event, Lookup, Store, Transaction};
+use crate::platform::cache::Scope;
+use crate::platform::clock::{self, millis};
+use crate::platform::db::Dialect;
+use crate::platform::error::{Error, Result};
+
+const REPLAY_CHUNK: u64 = 100;
+const PRUNE_CHUNK: u64 = 5000;
+/// How far back a subscription can resume.
+const RETENTION: Duration = Duration::from_secs(7 * 24 * 3600);
+
+pub struct Recorded<E> {
+    pub position: i64,
+    pub event: Arc<E>,
+    pub(super) at: Millis,
+}
+
+impl<E> Clone for Recorded<E> {
+    fn clone(&self) -> Self {
+        Self { event: self.event.clone(), ..*self }
+    }
+}
+
+impl<E: Event> Recorded<E> {
+    pub(super) fn decode(row: &Model) -> Result<Self> {
+        let event = Arc::new(serde_json::from_str(&row.payload)?);
+        Ok(Self { position: row.id, event, at: row.created_at })
+    }
+}
+
+impl<E: Event> Store<E> {
+    /// The next few events of a stream after `after`, up to `until`. `None` if some may have been
+    /// pruned, or if the journal never reached `after`.
+    pub async fn replay(
+        &self,
+        stream: &str,
+        after: i64,
+        until: i64,
+    ) -> Result<Option<Vec<Recorded<E>>>> {
+        let rows = Entity::find()
+            .filter(Column::Stream.eq(stream))
+            .filter(Column::Id.gt(after))
+            .filter(Column::Id.lte(until))
+            .order_by_asc(Column::Id)
+            .limit(REPLAY_CHUNK)
+            .all(&self.db.reader)
+            .await?;
+        // Checked second, so that a prune in between cannot go unnoticed.
+        let is_pruned = after < end(&self.db.reader, Order::Asc).await?.id;
+        if is_pruned || (after > until && after > end(&self.db.reader, Order::Desc).await?.id) {
+            return Ok(None);
+        }
+        Ok(rows.iter().map(|row| Recorded::decode(row).ok()).collect())
+    }
+
+    pub async fn prune_journal(&self) -> Result<()> {
+        let before = clock::now() - millis(RETENTION);
+        while self.write(Prune { before }).await? > 0 {}
+        Ok(())
+    }
+}
+
+/// The position of the last committed event.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct JournalEnd;
+
+impl Lookup for JournalEnd {
+    type Value = i64;
+
+    fn scope(&self) -> Option<Scope> {
+        None
+    }
+
+    async fn fetch(db: &DatabaseConnection, _: &[Self]) -> Result<HashMap<Self, i64>> {
+        Ok(HashMap::from([(Self, end(db, Order::Desc).await?.id)]))
+    }
+}
+
+/// Deletes some old events. The last of them stays, as the earliest position to resume from.
+struct Prune {
+    before: Millis,
+}
+
+impl<E: Event> Action<E> for Prune {
+    type Output = u64;
+
+    async fn run(&self, tx: &Transaction<E>) -> Result<u64> {
+        let oldest = Entity::find().select_only().columns([Column::Id, Column::CreatedAt]);
+        let oldest = oldest.order_by_asc(Column::Id).limit(PRUNE_CHUNK).into_query();
+        let mut kept = 0;
+        for row in tx.query_all(&oldest).await? {
+            if row.try_get_by_index::<Millis>(1)? >= self.before {
+                break;
+            }
+            kept = row.try_get_by_index::<i64>(0)?;
+        }
+        Ok(Entity::delete_many().filter(Column::Id.lt(kept)).exec(tx).await?.rows_affected)
+    }
+}
+
+/// Numbers and stores events. The write lock makes their order the commit order.
+pub(super) async fn append<E: Event>(
+    tx: &DatabaseTransaction,
+    events: Vec<E>,
+    now: Millis,
+) -> Result<Vec<Recorded<E>>> {
+    if events.is_empty() {
+        return Ok(Vec::new());
+    }
+    let first = end(tx, Order::Desc).await?.id + 1;
+    let mut rows = Vec::<ActiveModel>::new();
+    let mut recorded = Vec::new();
+    for (event, position) in events.into_iter().zip(first..) {
+        let payload = serde_json::to_string(&event)?;
+        rows.push(Model { id: position, stream: event.stream(), payload, created_at: now }.into());
+        recorded.push(Recorded { position, event: Arc::new(event), at: now });
+    }
+    tx.insert_all(rows).await?;
+    Ok(recorded)
+}
+
+/// The first or last event.
+pub(super) async fn end(db: &impl ConnectionTrait, order: Order) -> Result<Model> {
+    let row = Entity::find().order_by(Column::Id, order).one(db).await?;
+    row.ok_or_else(|| Error::internal("the event table is empty"))
+}

@@ -1,0 +1,167 @@
+//! Following the log of committed events. Every node applies it in order, to its cache and its
+//! subscribers.
+
+use std::sync::{Arc, OnceLock, Weak};
+use std::time::{Duration, Instant};
+
+use entity::Millis;
+use entity::event::{Column, Entity, Model};
+use sea_orm::{
+    ColumnTrait, DatabaseConnection, EntityTrait, Order, QueryFilter, QueryOrder, QuerySelect,
+};
+use tokio::sync::{Mutex, watch};
+
+use super::event_log::end;
+use super::{Event, Recorded};
+use crate::platform::cache::Cache;
+use crate::platform::error::{Error, Result};
+
+const POLL_INTERVAL: Duration = Duration::from_millis(250);
+/// Past this age, the cache is not used until the journal has been read again.
+const MAX_STALENESS: Duration = Duration::from_millis(900);
+const READ_CHUNK: u64 = 500;
+
+/// Hears each event once, in commit order, after the cache has dropped what it outdates.
+pub trait Listener<E>: Send + Sync {
+    fn hear(&self, recorded: &Recorded<E>);
+
+    /// Events were missed for good, and the journal goes on from `position`.
+    fn skip_to(&self, position: i64);
+}
+
+/// The last event applied. Its time tells it from another that took its number after a restore.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Mark {
+    position: i64,
+    at: Millis,
+}
+
+impl From<&Model> for Mark {
+    fn from(row: &Model) -> Self {
+        Self { position: row.id, at: row.created_at }
+    }
+}
+
+pub struct Journal<E> {
+    db: DatabaseConnection,
+    cache: Arc<Cache>,
+    applied: Mutex<Mark>,
+    /// Everything committed before this moment has been applied.
+    complete_at: parking_lot::Mutex<Option<Instant>>,
+    listener: OnceLock<Weak<dyn Listener<E>>>,
+}
+
+impl<E: Event> Journal<E> {
+    pub(super) async fn open(db: DatabaseConnection, cache: Arc<Cache>) -> Result<Self> {
+        let applied = Mutex::new(Mark::from(&end(&db, Order::Desc).await?));
+        Ok(Self { db, cache, applied, complete_at: None.into(), listener: OnceLock::new() })
+    }
+
+    pub async fn listen(&self, listener: Arc<dyn Listener<E>>) {
+        let applied = self.applied.lock().await;
+        listener.skip_to(applied.position);
+        let _ = self.listener.set(Arc::downgrade(&listener));
+    }
+
+    /// Applies other processes' events as they commit, until dropped.
+    pub async fn follow(&self, mut announced: watch::Receiver<i64>) {
+        let mut poll = tokio::time::interval(POLL_INTERVAL);
+        poll.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
+        let mut was_failing = false;
+        loop {
+            let wanted = tokio::select! {
+                _ = poll.tick() => i64::MAX,
+                Ok(()) = announced.changed() => *announced.borrow_and_update(),
+            };
+            let mut applied = self.applied.lock().await;
+            if applied.position < wanted {
+                let failure = self.catch_up(&mut applied).await.err();
+                if let Some(error) = failure.as_ref().filter(|_| !was_failing) {
+                    tracing::warn!("cannot read the journal: {}", error.cause());
+                }
+                was_failing = failure.is_some();
+            }
+        }
+    }
+
+    /// Call before trusting the cache. It does nothing unless following has fallen behind.
+    pub async fn ensure_current(&self) -> Result<()> {
+        let is_current = || self.complete_at.lock().is_some_and(|at| at.elapsed() < MAX_STALENESS);
+        if is_current() {
+            return Ok(());
+        }
+        let refresh = async {
+            let mut applied = self.applied.lock().await;
+            if is_current() { Ok(()) } else { self.catch_up(&mut applied).await }
+        };
+        let outcome = Box::pin(tokio::time::timeout(Duration::from_secs(5), refresh)).await;
+        outcome.map_err(|_| Error::unavailable("the journal cannot be read"))?
+    }
+
+    /// Makes the next request read the journal first.
+    pub(super) fn doubt(&self) {
+        *self.complete_at.lock() = None;
+    }
+
+    /// Applies what this process has just committed, from memory if it comes next.
+    pub(super) async fn apply_own(&self, events: Vec<Recorded<E>>) {
+        let mut applied = self.applied.lock().await;
+        if events.first().is_some_and(|first| first.position == applied.position + 1) {
+            self.apply(&mut applied, &events);
+        } else if self.catch_up(&mut applied).await.is_err() {
+            self.cache.invalidate_all();
+        }
+    }
+
+    async fn catch_up(&self, applied: &mut Mark) -> Result<()> {
+        loop {
+            let started = Instant::now();
+            let rows = Entity::find()
+                .filter(Column::Id.gte(applied.position))
+                .order_by_asc(Column::Id)
+                .limit(READ_CHUNK)
+                .all(&self.db)
+                .await?;
+            // Otherwise the journal was pruned or rewound under this node, or holds events that
+            // only a newer version knows.
+            let events = rows
+                .split_first()
+                .filter(|(first, _)| Mark::from(*first) == *applied)
+                .and_then(|(_, new)| {
+                    new.iter().map(|row| Recorded::decode(row).ok()).collect::<Option<Vec<_>>>()
+                });
+            match events {
+                Some(events) => self.apply(applied, &events),
+                None => self.start_over(applied).await?,
+            }
+            if rows.len() < READ_CHUNK as usize {
+                *self.complete_at.lock() = Some(started);
+                return Ok(());
+            }
+        }
+    }
+
+    fn apply(&self, applied: &mut Mark, events: &[Recorded<E>]) {
+        for recorded in events {
+            recorded.event.invalidate(&self.cache);
+            *applied = Mark { position: recorded.position, at: recorded.at };
+        }
+        if let Some(listener) = self.listener() {
+            events.iter().for_each(|recorded| listener.hear(recorded));
+        }
+    }
+
+    async fn start_over(&self, applied: &mut Mark) -> Result<()> {
+        *applied = Mark::from(&end(&self.db, Order::Desc).await?);
+        tracing::warn!("the journal cannot be followed; starting over at {}", applied.position);
+        self.cache.invalidate_all();
+        if let Some(listener) = self.listener() {
+            listener.skip_to(applied.position);
+        }
+        Ok(())
+    }
+
+    fn listener(&self) -> Option<Arc<dyn Listener<E>>> {
+        self.listener.get()?.upgrade()
+    }
+}

@@ -1,0 +1,66 @@
+//! The way that features read and write: cached lookups, atomic actions, and the events they record.
+
+mod event_log;
+mod journal;
+mod lookup;
+mod outbox;
+mod transaction;
+mod writer;
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tokio::sync::Notify;
+
+pub use self::event_log::{JournalEnd, Recorded};
+pub use self::journal::{Journal, Listener};
+pub use self::lookup::Lookup;
+pub use self::outbox::Handler;
+pub use self::transaction::{Action, Transaction};
+use self::writer::Writer;
+use super::bus::Bus;
+use super::cache::Cache;
+use super::db::Db;
+use super::error::Result;
+
+/// Something that happened, committed with the rows that it changed.
+pub trait Event: Serialize + DeserializeOwned + Send + Sync + 'static {
+    /// The resumable stream that replays this event, if any.
+    fn stream(&self) -> Option<String>;
+
+    /// Outdates whatever the cache holds of the changed rows.
+    fn invalidate(&self, cache: &Cache);
+}
+
+pub struct Store<E> {
+    pub db: Db,
+    pub cache: Arc<Cache>,
+    pub journal: Journal<E>,
+    pub bus: Bus,
+    handlers: Vec<Handler<E>>,
+    jobs_waiting: Notify,
+    writer: Writer<E>,
+}
+
+impl<E: Event> Store<E> {
+    pub async fn open(db: Db, cache_bytes: usize, handlers: Vec<Handler<E>>) -> Result<Arc<Self>> {
+        let cache = Arc::new(Cache::new(cache_bytes));
+        let journal = Journal::open(db.follower.clone(), cache.clone()).await?;
+        Ok(Arc::new_cyclic(|store| Self {
+            db,
+            cache,
+            journal,
+            bus: Bus::default(),
+            handlers,
+            jobs_waiting: Notify::new(),
+            writer: Writer::start(store.clone()),
+        }))
+    }
+
+    /// Runs an action atomically. Once it is queued, it commits even if the caller goes away.
+    /// When this returns, the change is on disk and this node's cache reflects it.
+    pub async fn write<A: Action<E>>(&self, action: A) -> Result<A::Output> {
+        self.writer.submit(action).await
+    }
+}

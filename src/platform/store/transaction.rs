@@ -1,0 +1,79 @@
+//! What an action is, and what it sees while it runs.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use entity::Millis;
+use parking_lot::Mutex;
+use sea_orm::{
+    ConnectionTrait, DatabaseTransaction, DbBackend, DbErr, ExecResult, QueryResult, Statement,
+};
+
+use crate::platform::clock;
+use crate::platform::error::Result;
+
+/// A change to the database. No other action, on any node, runs while it does, so it may read,
+/// decide and write without further locks.
+///
+/// It runs again if it shares a commit with one that fails, so it must touch nothing but the
+/// transaction. Refusing before the first write spares the others that second run.
+pub trait Action<E>: Send + Sync + 'static {
+    type Output: Send + 'static;
+
+    fn run(&self, tx: &Transaction<E>) -> impl Future<Output = Result<Self::Output>> + Send;
+}
+
+pub struct Transaction<E> {
+    pub(super) sql: DatabaseTransaction,
+    pub(super) events: Mutex<Vec<E>>,
+    written: AtomicBool,
+    now: Millis,
+}
+
+impl<E> Transaction<E> {
+    pub(super) fn new(sql: DatabaseTransaction) -> Self {
+        Self { sql, events: Mutex::default(), written: AtomicBool::new(false), now: clock::now() }
+    }
+
+    pub fn now(&self) -> Millis {
+        self.now
+    }
+
+    /// Commits `event` with this action's rows.
+    pub fn record(&self, event: E) {
+        self.written.store(true, Ordering::Relaxed);
+        self.events.lock().push(event);
+    }
+
+    /// Whether anything was written since the last call.
+    pub(super) fn take_written(&self) -> bool {
+        self.written.swap(false, Ordering::Relaxed)
+    }
+
+    fn running(&self, sql: &str) -> &DatabaseTransaction {
+        self.written.fetch_or(!sql.starts_with("SELECT"), Ordering::Relaxed);
+        &self.sql
+    }
+}
+
+#[async_trait::async_trait]
+impl<E: Send> ConnectionTrait for Transaction<E> {
+    fn get_database_backend(&self) -> DbBackend {
+        self.sql.get_database_backend()
+    }
+
+    async fn execute_raw(&self, statement: Statement) -> Result<ExecResult, DbErr> {
+        self.running(&statement.sql).execute_raw(statement).await
+    }
+
+    async fn execute_unprepared(&self, sql: &str) -> Result<ExecResult, DbErr> {
+        self.running(sql).execute_unprepared(sql).await
+    }
+
+    async fn query_one_raw(&self, statement: Statement) -> Result<Option<QueryResult>, DbErr> {
+        self.running(&statement.sql).query_one_raw(statement).await
+    }
+
+    async fn query_all_raw(&self, statement: Statement) -> Result<Vec<QueryResult>, DbErr> {
+        self.running(&statement.sql).query_all_raw(statement).await
+    }
+}
