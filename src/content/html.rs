@@ -1,0 +1,157 @@
+//! What HTML a post may hold, and the text inside it.
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use super::text;
+
+/// Kept only without attributes. A parser reopens each distinct unclosed one in every later
+/// paragraph, so distinct ones would multiply the output.
+const FORMATTING_TAGS: &[&str] = &["b", "code", "em", "i", "s", "small", "strike", "strong", "u"];
+const OTHER_TAGS: &[&str] = &[
+    "a",
+    "abbr",
+    "blockquote",
+    "br",
+    "caption",
+    "dd",
+    "del",
+    "details",
+    "div",
+    "dl",
+    "dt",
+    "h1",
+    "h2",
+    "h3",
+    "h4",
+    "h5",
+    "h6",
+    "hr",
+    "img",
+    "ins",
+    "kbd",
+    "li",
+    "mark",
+    "ol",
+    "p",
+    "pre",
+    "rp",
+    "rt",
+    "ruby",
+    "span",
+    "sub",
+    "summary",
+    "sup",
+    "table",
+    "tbody",
+    "td",
+    "tfoot",
+    "th",
+    "thead",
+    "tr",
+    "ul",
+];
+const WORD_BREAKING_TAGS: &[&str] = &[
+    "blockquote",
+    "br",
+    "caption",
+    "dd",
+    "div",
+    "dt",
+    "h1",
+    "h2",
+    "h3",
+    "h4",
+    "h5",
+    "h6",
+    "hr",
+    "li",
+    "p",
+    "pre",
+    "summary",
+    "td",
+    "th",
+];
+const MAX_RAW_TAGS: usize = 2000;
+
+static SANITISER: LazyLock<ammonia::Builder<'static>> = LazyLock::new(|| {
+    let mut builder = ammonia::Builder::default();
+    builder
+        .tags(allowed_tags().collect())
+        .url_schemes(["http", "https", "mailto"].into())
+        .link_rel(Some("nofollow ugc noopener noreferrer"))
+        .add_tag_attributes("code", ["class"])
+        .attribute_filter(|_, attribute, value| {
+            let names_language =
+                || value.starts_with("language-") && !value.contains(char::is_whitespace);
+            (attribute != "class" || names_language()).then_some(Cow::Borrowed(value))
+        });
+    builder
+});
+
+pub fn allowed_tags() -> impl Iterator<Item = &'static str> {
+    FORMATTING_TAGS.iter().chain(OTHER_TAGS).copied()
+}
+
+pub fn sanitise(html: &str) -> String {
+    SANITISER.clean(html).to_string()
+}
+
+/// The text exactly as typed.
+pub fn preformatted(text: &str) -> String {
+    sanitise(&format!("<pre>{}</pre>", ammonia::clean_text(text)))
+}
+
+/// Turns the tags that the sanitiser would drop into text, so that `Vec<String>` stays readable.
+/// It decides only what is shown: safety rests on [`sanitise`].
+#[derive(Default)]
+pub struct RawHtmlFilter {
+    tags_kept: usize,
+}
+
+impl RawHtmlFilter {
+    pub fn keep_known_tags(&mut self, raw: &str) -> String {
+        let mut pieces = raw.split('<');
+        let mut filtered = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            let (name, rest) = tag_name(piece);
+            let is_one_of =
+                |names: &[&str]| names.iter().any(|known| known.eq_ignore_ascii_case(name));
+            let is_known = piece.starts_with("!--")
+                || (is_one_of(FORMATTING_TAGS) && rest.starts_with('>'))
+                || (is_one_of(OTHER_TAGS) && !rest.is_empty());
+            let keep = is_known && self.tags_kept < MAX_RAW_TAGS;
+            self.tags_kept += usize::from(keep);
+            filtered.push_str(if keep { "<" } else { "&lt;" });
+            filtered.push_str(piece);
+        }
+        filtered
+    }
+}
+
+/// Splits what follows a `<` into the tag's name and the rest.
+fn tag_name(tag: &str) -> (&str, &str) {
+    let tag = tag.strip_prefix('/').unwrap_or(tag);
+    tag.split_at(
+        tag.find(|c: char| c.is_ascii_whitespace() || c == '>' || c == '/').unwrap_or(tag.len()),
+    )
+}
+
+/// The start of the text in sanitised HTML, on one line.
+pub fn excerpt(sanitised: &str, max_characters: usize) -> String {
+    // The sanitiser escapes every < and > that is not part of a tag, in attributes too.
+    let mut plain = String::new();
+    for piece in sanitised.split('<') {
+        let (tag, words) = piece.split_once('>').unwrap_or(("", piece));
+        if WORD_BREAKING_TAGS.contains(&tag_name(tag).0) {
+            plain.push(' ');
+        }
+        plain.push_str(words);
+    }
+    let plain = plain
+        .replace("&nbsp;", " ")
+        .replace("&lt;", "<")
+        .replace("&gt;", ">")
+        .replace("&amp;", "&");
+    text::shorten(&text::single_line(&plain), max_characters)
+}

@@ -1,0 +1,117 @@
+//! The spelling of usernames, e-mail addresses and tags, and when two spellings are the same.
+
+use std::ops::RangeInclusive;
+
+use email_address::{EmailAddress, Options};
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+use unicode_security::skeleton;
+
+use super::text::is_invisible;
+
+pub const USERNAME_LENGTH: RangeInclusive<usize> = 2..=32;
+const TAG_LENGTH: RangeInclusive<usize> = 1..=35;
+const MAX_EMAIL_BYTES: usize = 254;
+/// The two middle dots join the parts of a foreign name in Chinese and Japanese.
+const USERNAME_PUNCTUATION: [char; 5] = ['_', '-', '.', '·', '・'];
+const TAG_PUNCTUATION: [char; 5] = ['_', '-', '.', '+', '#'];
+
+fn is_word_character(character: char) -> bool {
+    (character.is_alphanumeric() || is_combining_mark(character)) && !is_invisible(character)
+}
+
+/// Compatibility-normalised, and cut off well past any name's limit so that long input is cheap.
+fn normalised(typed: &str) -> String {
+    typed.trim().chars().take(256).nfkc().collect()
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Username {
+    pub name: String,
+    pub caseless_key: String,
+    pub lookalike_key: String,
+}
+
+impl Username {
+    pub fn parse(typed: &str) -> Result<Self, String> {
+        let name = normalised(typed);
+        let (min, max) = USERNAME_LENGTH.into_inner();
+        if !USERNAME_LENGTH.contains(&name.chars().count()) {
+            return Err(format!("A username has {min} to {max} characters."));
+        }
+        let starts_well = name.starts_with(|c: char| c.is_alphanumeric() && !is_combining_mark(c));
+        if !starts_well
+            || !name.chars().all(|c| is_word_character(c) || USERNAME_PUNCTUATION.contains(&c))
+        {
+            return Err(
+                "A username starts with a letter or digit, and may also hold _ - and .".into()
+            );
+        }
+        // One key cannot serve: I is both a capital i and a look-alike of l, but i and l differ.
+        let caseless_key = shape(&fold_case(&name));
+        let lookalike_key = shape(&fold_case(&skeleton(&name).collect::<String>()));
+        Ok(Self { name, caseless_key, lookalike_key })
+    }
+
+    /// Whether this spells `other`, apart from case.
+    pub fn spells(&self, other: &str) -> bool {
+        fold_case(&self.name) == fold_case(other)
+    }
+}
+
+fn fold_case(text: &str) -> String {
+    caseless::default_case_fold_str(text).nfkc().collect()
+}
+
+fn shape(text: &str) -> String {
+    fold_case(&skeleton(text).collect::<String>())
+}
+
+/// What is left of a free-form name once it keeps to a username's characters.
+pub fn username_stem(display_name: &str) -> String {
+    let name = normalised(display_name);
+    let words = name.split(|c| !is_word_character(c)).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join("-")
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Email {
+    pub address: String,
+    /// Equal for addresses that differ only in case.
+    pub key: String,
+}
+
+impl Email {
+    pub fn parse(typed: &str) -> Result<Self, String> {
+        let address = typed.trim();
+        let options =
+            Options::default().without_display_text().without_domain_literal().with_required_tld();
+        let is_valid = address.len() <= MAX_EMAIL_BYTES
+            && !address.chars().any(|c| c.is_whitespace() || c.is_control() || is_invisible(c))
+            && EmailAddress::parse_with_options(address, options).is_ok();
+        if !is_valid {
+            return Err("That is not an e-mail address.".into());
+        }
+        Ok(Self { address: address.to_owned(), key: address.chars().map(lower_case).collect() })
+    }
+}
+
+/// Only true capitals: the Kelvin sign also lowers to k, but belongs to another mailbox.
+fn lower_case(character: char) -> char {
+    let lower = character.to_lowercase().next().unwrap_or(character);
+    if lower.to_uppercase().eq([character]) { lower } else { character }
+}
+
+/// A tag as it is stored: in lower case, with hyphens for spaces.
+pub fn tag_name(typed: &str) -> Result<String, String> {
+    let name = normalised(typed).to_lowercase().split_whitespace().collect::<Vec<_>>().join("-");
+    let (min, max) = TAG_LENGTH.into_inner();
+    let is_valid = TAG_LENGTH.contains(&name.chars().count())
+        && name.chars().any(char::is_alphanumeric)
+        && name.chars().all(|c| is_word_character(c) || TAG_PUNCTUATION.contains(&c));
+    if is_valid {
+        Ok(name)
+    } else {
+        Err(format!("A tag has {min} to {max} letters and digits, and may also hold _ - . + and #"))
+    }
+}

@@ -1,0 +1,32 @@
+//! Measuring and tidying plain text.
+
+/// Whether a character draws nothing, like a zero-width space or the Hangul filler.
+pub fn is_invisible(character: char) -> bool {
+    // A skeleton drops Unicode's default ignorable characters, and keeps all others.
+    !character.is_ascii()
+        && unicode_security::skeleton(character.encode_utf8(&mut [0; 4])).next().is_none()
+}
+
+/// The number of characters that draw something.
+pub fn visible_length(text: &str) -> usize {
+    let draws = |c: &char| !(c.is_whitespace() || c.is_control() || is_invisible(*c));
+    text.chars().filter(draws).count()
+}
+
+/// The text on one line, without the controls that would reorder what is shown around it.
+pub fn single_line(text: &str) -> String {
+    let reorders = |c: char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let breaks = |c: char| c == ' ' || c.is_control() || matches!(c, '\u{2028}' | '\u{2029}');
+    let kept = text.replace(reorders, "");
+    let words: Vec<&str> = kept.split(breaks).filter(|word| !word.is_empty()).collect();
+    words.join(" ").trim().to_owned()
+}
+
+/// At most `max` characters, ending in an ellipsis if some were cut.
+pub fn shorten(text: &str, max: usize) -> String {
+    if text.chars().nth(max).is_none() {
+        return text.to_owned();
+    }
+    let kept: String = text.chars().take(max - 1).collect();
+    format!("{}…", kept.trim_end())
+}

@@ -1,0 +1,136 @@
+//! The write path that every source shares: batches that skip the rows already imported.
+
+use std::collections::{HashMap, HashSet};
+
+use anyhow::anyhow;
+use entity::{import_mark, imported_row};
+use sea_orm::{ColumnTrait, EntityTrait, IntoActiveModel, QueryFilter};
+use tokio::runtime::Handle;
+
+use crate::events::Event;
+use crate::features::posts::rows::{self, NewPost};
+use crate::features::{Store, Transaction};
+use crate::platform::db::Dialect;
+use crate::platform::error::Result;
+use crate::platform::store::Action;
+
+/// Small enough that a running server's writes never wait long for the write lock.
+pub const BATCH: usize = 256;
+
+/// Something that a source's row becomes.
+pub trait Importable: Sized + Send + Sync + 'static {
+    /// Returns the new ids in the same order.
+    fn insert(tx: &Transaction, rows: &[&Self]) -> impl Future<Output = Result<Vec<i64>>> + Send;
+}
+
+impl Importable for NewPost {
+    async fn insert(tx: &Transaction, posts: &[&Self]) -> Result<Vec<i64>> {
+        Ok(rows::insert(tx, posts).await?.iter().map(|post| post.id.0).collect())
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Stored {
+    pub local_id: i64,
+    pub is_new: bool,
+}
+
+/// Blocks on each write, so use it off the async threads.
+pub struct Sink<'a> {
+    store: &'a Store,
+    source: String,
+}
+
+impl<'a> Sink<'a> {
+    /// `marks` are facts that only this source's data holds. If an earlier import shared one, this
+    /// is the same source, whatever its file is called.
+    pub fn open(store: &'a Store, marks: Vec<String>) -> anyhow::Result<Self> {
+        Ok(Self { store, source: write(store, Recognise { marks })? })
+    }
+
+    /// Stores rows under their ids in the source, and returns what became of each, in order.
+    pub fn put<T: Importable>(
+        &self,
+        table: &'static str,
+        rows: Vec<(String, T)>,
+    ) -> anyhow::Result<Vec<Stored>> {
+        if rows.is_empty() {
+            return Ok(Vec::new());
+        }
+        write(self.store, Put { source: self.source.clone(), table, rows })
+    }
+}
+
+fn write<A: Action<Event>>(store: &Store, action: A) -> anyhow::Result<A::Output> {
+    let outcome = Handle::current().block_on(store.write(action));
+    outcome.map_err(|error| anyhow!("cannot write to the database: {}", error.cause()))
+}
+
+struct Recognise {
+    marks: Vec<String>,
+}
+
+impl Action<Event> for Recognise {
+    type Output = String;
+
+    async fn run(&self, tx: &Transaction) -> Result<String> {
+        use import_mark::{Column, Entity, Model};
+        let known = Entity::find().filter(tx.any_of(Column::Mark, &self.marks)).all(tx).await?;
+        let fresh_name = || format!("{:016x}", rand::random::<u64>());
+        let source = known.first().map_or_else(fresh_name, |mark| mark.source.clone());
+        let mut seen: HashSet<_> = known.iter().map(|row| &row.mark).collect();
+        let new = self.marks.iter().filter(|mark| seen.insert(mark));
+        let new = new
+            .map(|mark| Model { mark: mark.clone(), source: source.clone() }.into_active_model());
+        tx.insert_all(new.collect()).await?;
+        Ok(source)
+    }
+}
+
+struct Put<T> {
+    source: String,
+    table: &'static str,
+    rows: Vec<(String, T)>,
+}
+
+impl<T: Importable> Action<Event> for Put<T> {
+    type Output = Vec<Stored>;
+
+    async fn run(&self, tx: &Transaction) -> Result<Vec<Stored>> {
+        use imported_row::{Column, Entity, Model};
+        let known = Entity::find()
+            .filter(Column::Source.eq(&self.source))
+            .filter(Column::SourceTable.eq(self.table))
+            .filter(tx.any_of(Column::SourceId, self.rows.iter().map(|(id, _)| id)))
+            .all(tx)
+            .await?;
+        let mut stored: HashMap<&String, Stored> = known
+            .iter()
+            .map(|row| (&row.source_id, Stored { local_id: row.local_id, is_new: false }))
+            .collect();
+
+        // A row that the source repeats is taken once.
+        let mut seen = HashSet::new();
+        let is_new = |(id, _): &&(String, T)| !stored.contains_key(id) && seen.insert(id.clone());
+        let (ids, new): (Vec<&String>, Vec<&T>) =
+            self.rows.iter().filter(is_new).map(|(id, row)| (id, row)).unzip();
+        if !new.is_empty() {
+            let mut keys = Vec::new();
+            for (id, local_id) in ids.into_iter().zip(T::insert(tx, &new).await?) {
+                stored.insert(id, Stored { local_id, is_new: true });
+                let (source, source_table) = (self.source.clone(), self.table.to_owned());
+                keys.push(
+                    Model { source, source_table, source_id: id.clone(), local_id }
+                        .into_active_model(),
+                );
+            }
+            tx.insert_all(keys).await?;
+            tx.record(Event::Imported);
+        }
+        let outcomes = self.rows.iter().filter_map(|(id, _)| {
+            let row = stored.get_mut(id)?;
+            Some(Stored { is_new: std::mem::take(&mut row.is_new), ..*row })
+        });
+        Ok(outcomes.collect())
+    }
+}

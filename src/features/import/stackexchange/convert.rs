@@ -1,0 +1,123 @@
+//! From a dump's rows to members and posts. Each error is the reason for skipping the row.
+
+use std::collections::HashMap;
+
+use entity::post::Kind;
+use entity::{MemberId, Millis};
+use url::Url;
+
+use super::xml::Row;
+use crate::content::from_html::MarkdownConverter;
+use crate::content::names;
+use crate::features::import::members::ImportedMember;
+use crate::features::posts::Body;
+use crate::features::posts::rows::{NewPost, Origin, Placement};
+
+/// Far above any real score or reputation, and far below overflow.
+const MAX_COUNT: i32 = 1_000_000_000;
+
+/// Older dumps name no licence. Stack Exchange moved on to 3.0 on 2011-04-08, and to 4.0 on 2018-05-02.
+fn license_in_force(at: Millis) -> &'static str {
+    match at {
+        ..1_302_220_800_000 => "CC BY-SA 2.5",
+        1_302_220_800_000..1_525_219_200_000 => "CC BY-SA 3.0",
+        _ => "CC BY-SA 4.0",
+    }
+}
+
+fn count(row: &Row, name: &str) -> Result<i32, String> {
+    Ok(row.optional_number::<i32>(name)?.unwrap_or(0).clamp(-MAX_COUNT, MAX_COUNT))
+}
+
+pub fn member(row: &Row) -> Result<ImportedMember, String> {
+    let name = row.text("DisplayName").unwrap_or_default();
+    Ok(ImportedMember::new(
+        row.number("Id")?,
+        name,
+        count(row, "Reputation")?,
+        row.time("CreationDate")?,
+    ))
+}
+
+/// Reads both `<a><b>` and `|a|b|`. Returns the stored spellings, and the tags that have none.
+pub fn tags(row: &Row) -> (Vec<String>, Vec<&str>) {
+    let (mut names, mut refused) = (Vec::new(), Vec::new());
+    let typed = row.text("Tags").unwrap_or_default().split(['<', '>', '|']);
+    for tag in typed.filter(|tag| !tag.trim().is_empty()) {
+        match names::tag_name(tag) {
+            Ok(name) if names.contains(&name) => {}
+            Ok(name) => names.push(name),
+            Err(_) => refused.push(tag),
+        }
+    }
+    (names, refused)
+}
+
+pub struct Author {
+    pub id: MemberId,
+    pub name: Option<Box<str>>,
+}
+
+pub struct PostConverter {
+    site: Option<Url>,
+    markdown: MarkdownConverter,
+    /// Both by the ids of the dump.
+    pub authors: HashMap<i64, Author>,
+    pub downvotes: HashMap<i64, i32>,
+}
+
+impl PostConverter {
+    pub fn new(site: Option<Url>) -> Self {
+        let markdown = MarkdownConverter::new(site.clone());
+        Self { site, markdown, authors: HashMap::new(), downvotes: HashMap::new() }
+    }
+
+    pub fn post(&self, row: &Row, placement: Placement) -> Result<NewPost, String> {
+        let id: i64 = row.number("Id")?;
+        let (kind, path, [owner_id, owner_name]) = match placement {
+            Placement::Question { .. } => {
+                (Kind::Question, "q", ["OwnerUserId", "OwnerDisplayName"])
+            }
+            Placement::Answer { .. } => (Kind::Answer, "a", ["OwnerUserId", "OwnerDisplayName"]),
+            Placement::Comment { .. } => {
+                (Kind::Comment, "posts/comments", ["UserId", "UserDisplayName"])
+            }
+        };
+        // Comments are published as Markdown, and have no downvotes.
+        let (markdown, downvotes) = if kind == Kind::Comment {
+            (row.required("Text")?.to_owned(), 0)
+        } else {
+            let converted = self.markdown.convert(row.text("Body").unwrap_or_default());
+            let markdown = converted.map_err(|_| "its Body is nested too deeply")?;
+            (markdown, self.downvotes.get(&id).copied().unwrap_or(0))
+        };
+        // The score is right even where Votes.xml is not, so the upvotes follow from it.
+        let score = count(row, "Score")?;
+        let downvotes = downvotes.max(-score);
+
+        let created_at = row.time("CreationDate")?;
+        let owner: Option<i64> = row.optional_number(owner_id)?;
+        let author = owner.and_then(|owner| self.authors.get(&owner));
+        let author_name = author.and_then(|author| author.name.as_deref()).or(row.text(owner_name));
+        let origin = Origin {
+            upvotes: score + downvotes,
+            downvotes,
+            author_name: author_name.map(str::to_owned),
+            author_url: owner.and_then(|owner| self.link("users", owner)),
+            source_url: self.link(path, id),
+            license: row.text("ContentLicense").unwrap_or(license_in_force(created_at)).to_owned(),
+        };
+        Ok(NewPost {
+            placement,
+            author: author.map(|author| author.id),
+            body: Body::render(markdown, kind),
+            created_at,
+            client_key: None,
+            origin: Some(origin),
+        })
+    }
+
+    fn link(&self, path: &str, id: i64) -> Option<String> {
+        Some(self.site.as_ref()?.join(&format!("/{path}/{id}")).ok()?.into())
+    }
+}

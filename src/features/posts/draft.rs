@@ -1,0 +1,71 @@
+//! Checking and rendering what a member typed.
+
+use std::ops::RangeInclusive;
+
+use entity::post::Kind;
+
+use crate::content::{html, markdown, names, text};
+
+const TITLE_LENGTH: RangeInclusive<usize> = 2..=200;
+const MAX_POST_LENGTH: usize = 50_000;
+const MAX_COMMENT_LENGTH: usize = 5_000;
+/// A few lines of a table or of link references can expand to megabytes.
+const MAX_HTML_BYTES: usize = 1 << 20;
+const EXCERPT_LENGTH: usize = 200;
+const MAX_TAGS: usize = 5;
+
+#[derive(Clone, Default)]
+pub struct Body {
+    pub source: String,
+    pub html: String,
+    /// Only for a question.
+    pub excerpt: Option<String>,
+}
+
+impl Body {
+    /// Takes a while on long text, so call it off the async threads.
+    pub fn render(source: String, kind: Kind) -> Self {
+        let html = markdown::render(&source);
+        let excerpt = (kind == Kind::Question).then(|| html::excerpt(&html, EXCERPT_LENGTH));
+        Self { source, html, excerpt }
+    }
+
+    /// As [`Body::render`], within the limits that members are held to.
+    pub(super) fn parse(source: String, kind: Kind) -> Result<Self, String> {
+        let max = if kind == Kind::Comment { MAX_COMMENT_LENGTH } else { MAX_POST_LENGTH };
+        if source.chars().count() > max {
+            return Err(format!("The text is longer than {max} characters."));
+        }
+        if text::visible_length(&source) == 0 {
+            return Err("The text is empty.".into());
+        }
+        let body = Self::render(source, kind);
+        if body.html.len() > MAX_HTML_BYTES {
+            return Err("The text makes more than 1 MiB of HTML.".into());
+        }
+        Ok(body)
+    }
+}
+
+pub(super) fn check_title(typed: &str) -> Result<(), String> {
+    let (min, max) = TITLE_LENGTH.into_inner();
+    if typed.chars().count() > max || text::visible_length(typed) < min {
+        return Err(format!("A title has {min} to {max} characters."));
+    }
+    Ok(())
+}
+
+/// The stored spellings, in the order typed, without repeats.
+pub(super) fn parse_tags(typed: &[String]) -> Result<Vec<String>, String> {
+    let mut tags = Vec::new();
+    for tag in typed {
+        let name = names::tag_name(tag)?;
+        if !tags.contains(&name) {
+            tags.push(name);
+        }
+        if tags.len() > MAX_TAGS {
+            return Err(format!("A question has at most {MAX_TAGS} tags."));
+        }
+    }
+    Ok(tags)
+}

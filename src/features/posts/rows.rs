@@ -1,0 +1,183 @@
+//! The writes to posts. Members' posts and imported ones take the same path.
+
+use std::collections::BTreeMap;
+
+use entity::post::{ActiveModel, Column, Entity, Kind, Model, Visibility};
+use entity::{MemberId, Millis, PostId, post_credit, post_text};
+use sea_orm::sea_query::{Expr, ExprTrait};
+use sea_orm::{ColumnTrait, EntityTrait, IntoActiveModel, NotSet, QueryFilter, Set};
+
+use super::{Body, tags};
+use crate::content::text;
+use crate::features::Transaction;
+use crate::platform::db::{Dialect, literal};
+use crate::platform::error::Result;
+
+#[derive(Clone)]
+pub struct NewPost {
+    pub placement: Placement,
+    pub author: Option<MemberId>,
+    pub body: Body,
+    pub created_at: Millis,
+    pub client_key: Option<String>,
+    pub origin: Option<Origin>,
+}
+
+#[derive(Clone)]
+pub enum Placement {
+    Question { title: String, tags: Vec<String> },
+    Answer { question: PostId, is_accepted: bool },
+    Comment { question: PostId, parent: PostId, reply_to: Option<PostId> },
+}
+
+/// What an imported post brings with it.
+#[derive(Clone)]
+pub struct Origin {
+    pub upvotes: i32,
+    pub downvotes: i32,
+    pub author_name: Option<String>,
+    pub author_url: Option<String>,
+    pub source_url: Option<String>,
+    pub license: String,
+}
+
+impl NewPost {
+    fn title(&self) -> Option<&String> {
+        match &self.placement {
+            Placement::Question { title, .. } => Some(title),
+            _ => None,
+        }
+    }
+
+    fn row(&self) -> ActiveModel {
+        let (kind, question, parent, reply_to) = match self.placement {
+            Placement::Question { .. } => (Kind::Question, None, None, None),
+            Placement::Answer { question, .. } => {
+                (Kind::Answer, Some(question), Some(question), None)
+            }
+            Placement::Comment { question, parent, reply_to } => {
+                (Kind::Comment, Some(question), Some(parent), reply_to)
+            }
+        };
+        let (upvotes, downvotes) =
+            self.origin.as_ref().map_or((0, 0), |origin| (origin.upvotes, origin.downvotes));
+        ActiveModel {
+            id: NotSet,
+            kind: Set(kind),
+            visibility: Set(Visibility::Visible),
+            revision: Set(1),
+            author_id: Set(self.author),
+            question_id: Set(question),
+            parent_id: Set(parent),
+            reply_to_id: Set(reply_to),
+            is_accepted: Set(matches!(self.placement, Placement::Answer { is_accepted: true, .. })),
+            answer_count: Set(0),
+            comment_count: Set(0),
+            upvotes: Set(upvotes),
+            downvotes: Set(downvotes),
+            score: Set(upvotes - downvotes),
+            base_upvotes: Set(upvotes),
+            base_downvotes: Set(downvotes),
+            created_at: Set(self.created_at),
+            client_key: Set(self.client_key.clone()),
+            title: Set(self.title().map(|title| text::single_line(title))),
+            excerpt: Set(self.body.excerpt.clone()),
+        }
+    }
+
+    fn text_row(&self, post_id: PostId) -> post_text::ActiveModel {
+        let (source_body, html) = (self.body.source.clone(), self.body.html.clone());
+        let source_title = self.title().cloned();
+        post_text::Model { post_id, source_title, source_body, masked_body: None, html }
+            .into_active_model()
+    }
+
+    fn credit_row(&self, post_id: PostId) -> Option<post_credit::ActiveModel> {
+        let Origin { author_name, author_url, source_url, license, .. } = self.origin.clone()?;
+        Some(
+            post_credit::Model { post_id, author_name, author_url, source_url, license }
+                .into_active_model(),
+        )
+    }
+}
+
+/// Adds posts with their text, tags and credit, and counts them on their parents.
+/// Returns them in the same order.
+pub async fn insert(tx: &Transaction, new: &[&NewPost]) -> Result<Vec<Model>> {
+    unseat_accepted_answers(tx, new).await?;
+    let posts =
+        tx.insert_numbered(new.iter().map(|post| post.row()).collect(), |post| post.id).await?;
+    let pairs = || new.iter().zip(&posts);
+    tx.insert_all(pairs().map(|(new, post)| new.text_row(post.id)).collect()).await?;
+    tx.insert_all(pairs().filter_map(|(new, post)| new.credit_row(post.id)).collect()).await?;
+    let tagged = pairs().filter_map(|(new, post)| match &new.placement {
+        Placement::Question { tags, .. } => Some((post, tags.as_slice())),
+        _ => None,
+    });
+    tags::attach(tx, tagged.collect()).await?;
+    count_children(tx, &posts, Kind::Answer, Column::AnswerCount).await?;
+    count_children(tx, &posts, Kind::Comment, Column::CommentCount).await?;
+    Ok(posts)
+}
+
+/// A question has one accepted answer, and a later dump may bring another.
+async fn unseat_accepted_answers(tx: &Transaction, new: &[&NewPost]) -> Result<()> {
+    let questions = new.iter().filter_map(|post| match post.placement {
+        Placement::Answer { question, is_accepted: true } => Some(question),
+        _ => None,
+    });
+    let questions: Vec<_> = questions.collect();
+    if !questions.is_empty() {
+        Entity::update_many()
+            .col_expr(Column::IsAccepted, Expr::val(false))
+            .filter(Column::Kind.into_expr().eq(literal(Kind::Answer)))
+            .filter(Column::IsAccepted.eq(true))
+            .filter(tx.any_of(Column::ParentId, questions))
+            .exec(tx)
+            .await?;
+    }
+    Ok(())
+}
+
+async fn count_children(
+    tx: &Transaction,
+    posts: &[Model],
+    kind: Kind,
+    counter: Column,
+) -> Result<()> {
+    let mut gains = BTreeMap::<PostId, i32>::new();
+    for parent in posts.iter().filter(|post| post.kind == kind).filter_map(|post| post.parent_id) {
+        *gains.entry(parent).or_default() += 1;
+    }
+    // One statement for each size of gain, of which a batch has few.
+    let mut parents_by_gain = BTreeMap::<i32, Vec<PostId>>::new();
+    for (parent, gain) in gains {
+        parents_by_gain.entry(gain).or_default().push(parent);
+    }
+    for (gain, parents) in parents_by_gain {
+        let update = Entity::update_many().col_expr(counter, counter.into_expr().add(gain));
+        update.filter(tx.any_of(Column::Id, parents)).exec(tx).await?;
+    }
+    Ok(())
+}
+
+/// Stores a post's new vote counts, and returns it as it now is.
+pub async fn set_votes(
+    tx: &Transaction,
+    post: Model,
+    upvotes: i32,
+    downvotes: i32,
+) -> Result<Model> {
+    let post = Model { upvotes, downvotes, score: upvotes - downvotes, ..post };
+    let counts = ActiveModel {
+        upvotes: Set(post.upvotes),
+        downvotes: Set(post.downvotes),
+        score: Set(post.score),
+        ..ActiveModel::default()
+    };
+    Entity::update_many().set(counts).filter(Column::Id.eq(post.id)).exec(tx).await?;
+    if post.kind == Kind::Question {
+        tags::copy_score(tx, &post).await?;
+    }
+    Ok(post)
+}

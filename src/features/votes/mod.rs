@@ -1,0 +1,21 @@
+//! Votes, and the reputation that they earn. Writes `vote`.
+
+mod cast;
+mod lookups;
+
+pub use self::cast::vote;
+pub use self::lookups::VotesNear;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Direction {
+    Up = 1,
+    Down = -1,
+    #[default]
+    None = 0,
+}
+
+impl Direction {
+    fn from_stored(value: i64) -> Self {
+        if value > 0 { Self::Up } else { Self::Down }
+    }
+}
