@@ -1,0 +1,45 @@
+//! `wenda import`
+
+use std::path::PathBuf;
+
+use anyhow::Context;
+use clap::Subcommand;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use url::Url;
+
+use crate::app::App;
+use crate::config::Config;
+use crate::features::import::stackexchange;
+
+#[derive(Subcommand)]
+pub enum Source {
+    /// Import one site of a Stack Exchange data dump. Running it again adds only what is new
+    Stackexchange {
+        /// The .7z archive as published, or the folder that it was unpacked to
+        path: PathBuf,
+        /// The site that credits link to, if PATH is not named after it: beer.stackexchange.com
+        #[arg(long, value_name = "HOST", value_parser = site_url)]
+        site: Option<Url>,
+    },
+}
+
+fn site_url(typed: &str) -> anyhow::Result<Url> {
+    let host = typed.trim_start_matches("https://").trim_start_matches("http://");
+    Url::parse(&format!("https://{host}")).context("expected a host name")
+}
+
+pub async fn run(
+    config: &Config,
+    Source::Stackexchange { path, site }: Source,
+) -> anyhow::Result<()> {
+    let app = App::open(config).await?;
+    let style = ProgressStyle::with_template("{msg:13} {wide_bar} {percent:>3}%  {eta} left")?;
+    let progress = ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear);
+    let store = app.services.store.clone();
+    let outcome =
+        tokio::task::spawn_blocking(move || stackexchange::import(&store, &path, site, &progress))
+            .await;
+    app.close().await;
+    print!("{}", outcome??);
+    Ok(())
+}

@@ -1,0 +1,49 @@
+//! The `wenda` command.
+
+mod import;
+mod serve;
+
+use std::io::Write;
+
+use clap::{Parser, Subcommand};
+use tracing::Level;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
+
+use crate::config::Settings;
+
+/// A self-hosted Q&A community server with a live GraphQL API.
+#[derive(Parser)]
+#[command(version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Serve the API (the default)
+    Serve,
+    /// Bring in content from another site
+    #[command(subcommand)]
+    Import(import::Source),
+    /// Print the GraphQL schema
+    Schema,
+}
+
+pub async fn run() -> anyhow::Result<()> {
+    let Arguments { command, settings } = Arguments::parse();
+    let log = tracing_subscriber::fmt::layer().with_writer(std::io::stderr);
+    // Libraries log statements and URLs, which may hold secrets.
+    tracing_subscriber::registry()
+        .with(log)
+        .with(Targets::new().with_target("wenda", Level::INFO))
+        .init();
+    match command.unwrap_or(Command::Serve) {
+        Command::Serve => serve::run(settings.check()?).await,
+        Command::Import(source) => import::run(&settings.check()?, source).await,
+        Command::Schema => Ok(std::io::stdout().write_all(crate::graphql::sdl().as_bytes())?),
+    }
+}

@@ -1,0 +1,38 @@
+//! `wenda serve`
+
+use crate::app::Server;
+use crate::config::Config;
+
+pub async fn run(config: Config) -> anyhow::Result<()> {
+    // Each socket is a file, and the usual soft limit is 1,024.
+    rlimit::increase_nofile_limit(u64::MAX)?;
+    let server = Server::start(config).await?;
+    let stop_signal = stop_signal()?;
+    let url = server.public_url();
+    println!(
+        "wenda is listening on {}\n  API         {url}/graphql\n  Live        {}/graphql\n  Playground  {url}/playground",
+        server.address(),
+        url.replacen("http", "ws", 1),
+    );
+    stop_signal.await;
+    server.stop().await;
+    Ok(())
+}
+
+#[cfg(unix)]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut interrupt, mut terminate) =
+        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+#[cfg(not(unix))]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    Ok(async { drop(tokio::signal::ctrl_c().await) })
+}

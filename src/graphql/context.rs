@@ -1,0 +1,156 @@
+//! What resolvers can reach during one execution.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use async_graphql::Context;
+use entity::{MemberId, PostId, sign_in};
+use parking_lot::Mutex;
+
+use super::Executor;
+use super::live::{Interest, Moment};
+use super::loaders::Loaders;
+use crate::features::Services;
+use crate::features::accounts::Caller;
+use crate::features::votes::{Direction, VotesNear};
+use crate::platform::error::{Error, Result};
+
+/// Cost counts fields, but one body can outweigh thousands of them.
+const MAX_TEXT_BYTES: usize = 16 << 20;
+
+/// Something about the viewer that a result depends on. Resolvers learn of the viewer only
+/// through these, so viewers who agree on those that were consulted can share the result.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fact {
+    Identity,
+    Is(MemberId),
+    VoteOn(PostId),
+}
+
+impl Fact {
+    pub async fn value_for(self, viewer: Option<MemberId>, loaders: &Loaders) -> Result<i64> {
+        Ok(match self {
+            Self::Identity => viewer.map_or(0, |member| member.0),
+            Self::Is(member) => (viewer == Some(member)).into(),
+            Self::VoteOn(post) => stored_vote(viewer, post, loaders).await? as i64,
+        })
+    }
+}
+
+async fn stored_vote(
+    viewer: Option<MemberId>,
+    post: PostId,
+    loaders: &Loaders,
+) -> Result<Direction> {
+    let Some(member) = viewer else { return Ok(Direction::None) };
+    let votes = loaders.load(VotesNear::new(member, post)).await?;
+    Ok(votes.map_or(Direction::None, |votes| votes.on(post)))
+}
+
+pub struct Execution {
+    executor: Arc<Executor>,
+    pub loaders: Arc<Loaders>,
+    /// Set for a subscription.
+    pub moment: Option<Moment>,
+    state: Mutex<State>,
+    text_bytes: AtomicUsize,
+}
+
+struct State {
+    caller: Caller,
+    consulted: BTreeSet<Fact>,
+    /// The vote that the current mutation set, which needs no lookup.
+    own_vote: Option<(PostId, Direction)>,
+    interest: Option<Interest>,
+}
+
+impl Execution {
+    pub fn new(
+        executor: Arc<Executor>,
+        loaders: Arc<Loaders>,
+        caller: Caller,
+        moment: Option<Moment>,
+    ) -> Arc<Self> {
+        let state = State { caller, consulted: BTreeSet::new(), own_vote: None, interest: None };
+        Arc::new(Self {
+            executor,
+            loaders,
+            moment,
+            state: Mutex::new(state),
+            text_bytes: AtomicUsize::new(0),
+        })
+    }
+
+    pub fn of<'a>(ctx: &Context<'a>) -> &'a Self {
+        ctx.data_unchecked::<Arc<Self>>()
+    }
+
+    /// Without a trailing slash.
+    pub fn public_url(&self) -> &str {
+        &self.executor.public_url
+    }
+
+    fn consult(&self, fact: Fact) -> Option<MemberId> {
+        let mut state = self.state.lock();
+        if self.moment.is_some() {
+            state.consulted.insert(fact);
+        }
+        state.caller.viewer()
+    }
+
+    pub fn consulted(&self) -> BTreeSet<Fact> {
+        self.state.lock().consulted.clone()
+    }
+
+    pub fn viewer(&self) -> Option<MemberId> {
+        self.consult(Fact::Identity)
+    }
+
+    pub fn viewer_is(&self, member: MemberId) -> bool {
+        self.consult(Fact::Is(member)) == Some(member)
+    }
+
+    pub async fn viewer_vote(&self, post: PostId) -> Result<Direction> {
+        let own_vote = self.state.lock().own_vote;
+        match own_vote {
+            Some((voted, direction)) if voted == post => Ok(direction),
+            _ => stored_vote(self.consult(Fact::VoteOn(post)), post, &self.loaders).await,
+        }
+    }
+
+    /// Starts a mutation. What was read before it is dropped, as it is about to change.
+    pub fn begin_write(&self) -> (&Services, Caller) {
+        self.loaders.forget();
+        let mut state = self.state.lock();
+        state.own_vote = None;
+        (&self.executor.services, state.caller.clone())
+    }
+
+    pub fn set_own_vote(&self, post: PostId, direction: Direction) {
+        self.state.lock().own_vote = Some((post, direction));
+    }
+
+    /// The rest of the operation runs as this sign-in.
+    pub fn switch_sign_in(&self, sign_in: Option<Arc<sign_in::Model>>) {
+        self.state.lock().caller.sign_in = sign_in;
+    }
+
+    pub fn set_interest(&self, interest: Interest) {
+        self.state.lock().interest = Some(interest);
+    }
+
+    pub fn take_interest(&self) -> Option<Interest> {
+        self.state.lock().interest.take()
+    }
+
+    /// Counts a post's text against the size of the response.
+    pub fn spend_text(&self, text: &str) -> Result<()> {
+        if self.text_bytes.fetch_add(text.len(), Ordering::Relaxed) + text.len() > MAX_TEXT_BYTES {
+            return Err(Error::TooComplex(
+                "The response would hold over 16 MiB of text. Ask for smaller pages.".into(),
+            ));
+        }
+        Ok(())
+    }
+}

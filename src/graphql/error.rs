@@ -1,0 +1,102 @@
+//! Replies, and how errors appear in them.
+
+use async_graphql::{ErrorExtensionValues, Response, ServerError, Value};
+use serde::Serialize;
+
+use crate::platform::error::Error;
+
+const MAX_ERRORS: usize = 20;
+/// The library's messages quote the client's input, which may be long.
+const MAX_MESSAGE_LENGTH: usize = 500;
+
+/// The result of an operation. It has no `data` if the operation was refused before it began.
+#[derive(Serialize)]
+pub struct Reply {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub data: Option<Value>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub errors: Vec<ServerError>,
+}
+
+impl Reply {
+    pub(super) fn refusing(errors: Vec<ServerError>) -> Self {
+        Self { data: None, errors: present(errors) }
+    }
+
+    /// An error of Apollo's persisted queries, which clients recognise by message or by code.
+    pub(super) fn persisted_query_error(message: &str, code: &str) -> Self {
+        let mut error = ServerError::new(message, None);
+        error.extensions.get_or_insert_default().set("code", code);
+        Self { data: None, errors: vec![error] }
+    }
+
+    pub fn has_code(&self, code: &str) -> bool {
+        let mut codes =
+            self.errors.iter().filter_map(|error| error.extensions.as_ref()?.get("code"));
+        codes.any(|found| matches!(found, Value::String(found) if found == code))
+    }
+
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self)
+            .expect("GraphQL values have string keys, so they always serialise")
+    }
+}
+
+impl From<Response> for Reply {
+    fn from(response: Response) -> Self {
+        Self { data: Some(response.data), errors: present(response.errors) }
+    }
+}
+
+impl From<Error> for Reply {
+    fn from(error: Error) -> Self {
+        let mut error = async_graphql::Error::from(error).into_server_error(Default::default());
+        error.locations.clear();
+        Self::refusing(vec![error])
+    }
+}
+
+fn present(mut errors: Vec<ServerError>) -> Vec<ServerError> {
+    errors.truncate(MAX_ERRORS);
+    for error in &mut errors {
+        let ours = match &error.source {
+            // The library's own errors, which have no source, are all about the request.
+            None => {
+                Error::BadInput(crate::content::text::shorten(&error.message, MAX_MESSAGE_LENGTH))
+            }
+            Some(source) => source
+                .downcast_ref::<Error>()
+                .cloned()
+                .unwrap_or_else(|| Error::internal(&error.message)),
+        };
+        error.message = ours.to_string();
+        error.extensions = Some(extensions(&ours));
+    }
+    errors
+}
+
+fn extensions(error: &Error) -> ErrorExtensionValues {
+    let mut extensions = ErrorExtensionValues::default();
+    let code = match error {
+        Error::Mistakes(_) | Error::BadInput(_) => "BAD_USER_INPUT",
+        Error::Unauthenticated => "UNAUTHENTICATED",
+        Error::Forbidden(_) => "FORBIDDEN",
+        Error::TooComplex(_) => "TOO_COMPLEX",
+        Error::RateLimited { retry_after } => {
+            extensions.set("retryAfter", retry_after.as_secs());
+            "RATE_LIMITED"
+        }
+        Error::Unavailable { cause } => {
+            tracing::warn!("unavailable: {cause}");
+            "UNAVAILABLE"
+        }
+        Error::Internal { cause } => {
+            let request_id = format!("{:016x}", rand::random::<u64>());
+            tracing::error!(request_id, "{cause}");
+            extensions.set("requestId", request_id);
+            "INTERNAL"
+        }
+    };
+    extensions.set("code", code);
+    extensions
+}

@@ -1,0 +1,100 @@
+//! The opaque strings that clients hold: global ids and cursors.
+
+use async_graphql::ID;
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use entity::{MemberId, NotificationId, PostId, TagId};
+use smallvec::SmallVec;
+
+use crate::platform::error::{Error, Result};
+
+const MAX_LENGTH: usize = 128;
+
+/// Packs a label and some numbers.
+pub fn encode(label: &str, numbers: &[i64]) -> String {
+    let mut plain = SmallVec::<[u8; 64]>::from_slice(label.as_bytes());
+    for number in numbers {
+        plain.push(b':');
+        plain.extend_from_slice(itoa::Buffer::new().format(*number).as_bytes());
+    }
+    URL_SAFE_NO_PAD.encode(plain)
+}
+
+/// Accepts only what [`encode`] would have written, so that one thing has one spelling.
+fn decode(opaque: &str) -> Option<(String, SmallVec<[i64; 3]>)> {
+    if opaque.len() > MAX_LENGTH {
+        return None;
+    }
+    let plain = String::from_utf8(URL_SAFE_NO_PAD.decode(opaque).ok()?).ok()?;
+    let mut parts = plain.split(':');
+    let label = parts.next()?;
+    let numbers: SmallVec<_> = parts.map(|part| part.parse().ok()).collect::<Option<_>>()?;
+    (encode(label, &numbers) == opaque).then(|| (label.to_owned(), numbers))
+}
+
+/// The `count` numbers of a cursor that was made with `label`.
+pub fn decode_cursor(opaque: &str, label: &str, count: usize) -> Result<SmallVec<[i64; 3]>> {
+    match decode(opaque) {
+        Some((found, numbers)) if found == label && numbers.len() == count => Ok(numbers),
+        _ => Err(Error::BadInput("That is not a cursor of this list, in this order.".into())),
+    }
+}
+
+/// A place in the journal, from which a subscription can resume.
+pub fn event_cursor(position: i64) -> String {
+    encode("event", &[position])
+}
+
+pub fn event_position(cursor: &str) -> Result<i64> {
+    let numbers = decode_cursor(cursor, "event", 1);
+    numbers
+        .map(|numbers| numbers[0])
+        .map_err(|_| Error::BadInput("That is not an event cursor.".into()))
+}
+
+#[derive(Clone, Copy)]
+pub enum GlobalId {
+    /// A question, answer or comment.
+    Post(PostId),
+    User(MemberId),
+    Viewer(MemberId),
+    Tag(TagId),
+    Notification(NotificationId),
+}
+
+impl GlobalId {
+    pub fn parse(id: &str) -> Result<Self> {
+        let parsed =
+            decode(id).and_then(|(label, numbers)| match (label.as_str(), numbers.as_slice()) {
+                ("Post", &[id]) => Some(Self::Post(PostId(id))),
+                ("User", &[id]) => Some(Self::User(MemberId(id))),
+                ("Viewer", &[id]) => Some(Self::Viewer(MemberId(id))),
+                ("Tag", &[id]) => Some(Self::Tag(TagId(id))),
+                ("Notification", &[id]) => Some(Self::Notification(NotificationId(id))),
+                _ => None,
+            });
+        parsed.ok_or_else(|| {
+            Error::BadInput("That is not an id. Pass the `id` of an object unchanged.".into())
+        })
+    }
+
+    /// `None` for the id of something else.
+    pub fn parse_post(id: &str) -> Result<Option<PostId>> {
+        Ok(match Self::parse(id)? {
+            Self::Post(post) => Some(post),
+            _ => None,
+        })
+    }
+}
+
+impl From<GlobalId> for ID {
+    fn from(id: GlobalId) -> Self {
+        Self(match id {
+            GlobalId::Post(id) => encode("Post", &[id.0]),
+            GlobalId::User(id) => encode("User", &[id.0]),
+            GlobalId::Viewer(id) => encode("Viewer", &[id.0]),
+            GlobalId::Tag(id) => encode("Tag", &[id.0]),
+            GlobalId::Notification(id) => encode("Notification", &[id.0]),
+        })
+    }
+}

@@ -1,0 +1,145 @@
+//! The subscribers who sent the same operation. They share each event's execution and its bytes.
+
+use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::sync::Arc;
+
+use futures_util::future::try_join_all;
+use parking_lot::Mutex;
+
+use super::subscriber::{self, Subscriber};
+use super::{Closing, Moment};
+use crate::events::Event;
+use crate::graphql::context::Fact;
+use crate::graphql::loaders::Loaders;
+use crate::graphql::{Executor, Operation};
+use crate::platform::error::Result;
+use crate::platform::store::Recorded;
+
+const MAX_QUEUED_EVENTS: usize = 10_000;
+
+type Group = Vec<Arc<Subscriber>>;
+
+pub struct Audience {
+    executor: Arc<Executor>,
+    pub operation: Operation,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    subscribers: foldhash::HashMap<u64, Arc<Subscriber>>,
+    queue: VecDeque<Recorded<Event>>,
+    /// A task runs only while there is work, so an idle audience costs none.
+    is_running: bool,
+}
+
+/// Whether the newer event says all that the older one did.
+fn supersedes(newer: &Event, older: &Event) -> bool {
+    matches!((newer, older), (Event::Voted { post: a, .. }, Event::Voted { post: b, .. }) if a.id == b.id)
+}
+
+impl Audience {
+    pub fn new(executor: Arc<Executor>, operation: Operation) -> Arc<Self> {
+        Arc::new(Self { executor, operation, state: Mutex::default() })
+    }
+
+    pub fn join(&self, key: u64, subscriber: Arc<Subscriber>) {
+        self.state.lock().subscribers.insert(key, subscriber);
+    }
+
+    /// Tells whether anyone is left.
+    pub fn leave(&self, key: u64) -> bool {
+        let subscribers = &mut self.state.lock().subscribers;
+        subscribers.remove(&key);
+        !subscribers.is_empty()
+    }
+
+    pub fn interrupt(&self) {
+        let mut state = self.state.lock();
+        state.queue.clear();
+        state
+            .subscribers
+            .values()
+            .for_each(|subscriber| subscriber.mailbox.close(Closing::Interrupted));
+    }
+
+    pub fn enqueue(self: &Arc<Self>, recorded: &Recorded<Event>) {
+        let mut state = self.state.lock();
+        if state.queue.len() >= MAX_QUEUED_EVENTS {
+            drop(state);
+            return self.interrupt();
+        }
+        state.queue.retain(|queued| !supersedes(&recorded.event, &queued.event));
+        state.queue.push_back(recorded.clone());
+        if !std::mem::replace(&mut state.is_running, true) {
+            tokio::spawn(self.clone().run());
+        }
+    }
+
+    async fn run(self: Arc<Self>) {
+        while let Some((recorded, subscribers)) = self.next_event() {
+            if self.deliver(recorded, subscribers).await.is_none() {
+                self.interrupt();
+            }
+            // Lets the sockets write before more is queued for them.
+            tokio::task::yield_now().await;
+        }
+    }
+
+    fn next_event(&self) -> Option<(Recorded<Event>, Group)> {
+        let mut state = self.state.lock();
+        let next = state.queue.pop_front();
+        state.is_running = next.is_some();
+        Some((next?, state.subscribers.values().cloned().collect()))
+    }
+
+    /// Executes as one subscriber, and shares the result with all who agree with them on the facts
+    /// that it consulted. The rest, grouped by those facts, go round again. `None` in an outage.
+    async fn deliver(&self, recorded: Recorded<Event>, subscribers: Group) -> Option<()> {
+        let loaders = self.executor.loaders();
+        let mut groups = vec![(subscribers, BTreeSet::new())];
+        while let Some((mut group, mut agreed)) = groups.pop() {
+            let Some(first) = group.first() else { continue };
+            let (moment, caller) = (Moment::Event(recorded.clone()), first.caller.clone());
+            let (execution, reply) = self
+                .executor
+                .execute_moment(&self.operation, moment, caller, loaders.clone())
+                .await;
+
+            let facts: Vec<Fact> = execution.consulted().difference(&agreed).copied().collect();
+            if !facts.is_empty() && group.len() > 1 {
+                let mut parts = split(group, &facts, &loaders).await.ok()?.into_iter();
+                group = parts.next()?;
+                agreed.extend(facts);
+                groups.extend(parts.map(|part| (part, agreed.clone())));
+            }
+            if let Some(reply) = reply {
+                let payload = subscriber::payload(&reply)?;
+                group.iter().for_each(|subscriber| subscriber.offer(recorded.position, &payload));
+            }
+            tokio::task::consume_budget().await;
+        }
+        Some(())
+    }
+}
+
+/// Groups subscribers by what the facts are for them, in one batch of lookups.
+/// The first group holds the first subscriber.
+async fn split(group: Group, facts: &[Fact], loaders: &Loaders) -> Result<Vec<Group>> {
+    let viewers: BTreeSet<_> = group.iter().map(|subscriber| subscriber.caller.viewer()).collect();
+    let values = viewers
+        .iter()
+        .map(|viewer| try_join_all(facts.iter().map(|fact| fact.value_for(*viewer, loaders))));
+    let values = loaders.drive(try_join_all(values.collect::<Vec<_>>())).await?;
+    let values: HashMap<_, _> = viewers.iter().zip(&values).collect();
+
+    let (mut parts, mut places) = (Vec::<Group>::new(), HashMap::new());
+    for subscriber in group {
+        let place = *places.entry(values[&subscriber.caller.viewer()]).or_insert_with(|| {
+            parts.push(Vec::new());
+            parts.len() - 1
+        });
+        parts[place].push(subscriber);
+    }
+    Ok(parts)
+}

@@ -1,0 +1,194 @@
+//! DataLoaders for one request or one live event.
+//!
+//! The `dataloader` crate dispatches from whichever caller has yielded ten times. That splits
+//! batches, and loses everyone's keys if that caller is cancelled. So resolvers only queue their
+//! keys here, and [`Loaders::drive`] dispatches them all, in a wave, once no resolver can go on.
+
+use std::any::Any;
+use std::collections::HashMap;
+use std::pin::pin;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::task::{Context, Poll, Wake, Waker};
+
+use futures_util::future::{BoxFuture, join_all};
+use futures_util::task::AtomicWaker;
+use parking_lot::Mutex;
+use tokio_util::sync::CancellationToken;
+
+use crate::features::Store;
+use crate::platform::cache::{self, Cached, Key};
+use crate::platform::error::{Error, Result};
+use crate::platform::store::Lookup;
+
+const KEYS_PER_STATEMENT: usize = 10_000;
+
+/// `None` if there is no such row.
+type Found<L> = Option<Arc<<L as Lookup>::Value>>;
+
+pub struct Loaders {
+    store: Arc<Store>,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    /// Each key keeps its first value. async-graphql merges the results of repeated fields, and
+    /// must not merge two different lists.
+    seen: foldhash::HashMap<Key, Cached>,
+    loaders: Vec<Arc<dyn AnyLoader>>,
+    /// Cancelled when the keys now queued have been loaded.
+    next_wave: Option<CancellationToken>,
+}
+
+impl Loaders {
+    pub fn new(store: Arc<Store>) -> Self {
+        Self { store, state: Mutex::default() }
+    }
+
+    /// Works only inside [`Loaders::drive`].
+    pub async fn load<L: Lookup>(&self, key: L) -> Result<Found<L>> {
+        match self.known(&key) {
+            Some(value) => Ok(value),
+            // Boxed, so that the futures of fields stay small.
+            None => Ok(Box::pin(self.load_in_wave(vec![key])).await?.pop().flatten()),
+        }
+    }
+
+    /// The values come in the order of `keys`.
+    pub async fn load_many<L: Lookup>(&self, keys: Vec<L>) -> Result<Vec<Found<L>>> {
+        match keys.iter().map(|key| self.known(key)).collect() {
+            Some(values) => Ok(values),
+            None => Box::pin(self.load_in_wave(keys)).await,
+        }
+    }
+
+    /// After a write, so that the rest of the request sees it.
+    pub fn forget(&self) {
+        let mut state = self.state.lock();
+        state.seen.clear();
+        state.loaders.clear();
+    }
+
+    fn known<L: Lookup>(&self, key: &L) -> Option<Found<L>> {
+        let key = Key::of(key);
+        let seen = &mut self.state.lock().seen;
+        if let Some(value) = seen.get(&key) {
+            return Some(cache::restore(value.clone()));
+        }
+        let value = self.store.cache.get(&key)?;
+        seen.insert(key, value.clone());
+        Some(cache::restore(value))
+    }
+
+    async fn load_in_wave<L: Lookup>(&self, keys: Vec<L>) -> Result<Vec<Found<L>>> {
+        let loader = self.loader::<L>();
+        loader.queued.lock().extend(keys.iter().filter(|key| self.known(*key).is_none()).cloned());
+        let wave = self.state.lock().next_wave.get_or_insert_default().clone();
+        wave.cancelled().await;
+
+        let mut values = Vec::with_capacity(keys.len());
+        for key in keys {
+            let slot = Key::of(&key);
+            if !self.state.lock().seen.contains_key(&slot) {
+                let value = loader.batches.try_load(key).await.map_err(Error::internal)??;
+                self.state.lock().seen.insert(slot.clone(), cache::erase(value));
+            }
+            values.push(cache::restore(self.state.lock().seen.get(&slot).cloned().flatten()));
+        }
+        Ok(values)
+    }
+
+    fn loader<L: Lookup>(&self) -> Arc<Loader<L>> {
+        let loaders = &mut self.state.lock().loaders;
+        let mut existing =
+            loaders.iter().map(|loader| loader.clone() as Arc<dyn Any + Send + Sync>);
+        existing.find_map(|loader| loader.downcast().ok()).unwrap_or_else(|| {
+            let batches = dataloader::cached::Loader::new(Fetch(self.store.clone()))
+                .with_yield_count(0)
+                .with_max_batch_size(KEYS_PER_STATEMENT);
+            let loader = Arc::new(Loader { batches, queued: Mutex::default() });
+            loaders.push(loader.clone());
+            loader
+        })
+    }
+
+    /// Runs `work`, and loads whatever it waits for.
+    pub async fn drive<T>(&self, work: impl Future<Output = T>) -> T {
+        // Tokio's fairness budget would stop the work part-way, as if it could not go on.
+        let mut work = pin!(tokio::task::unconstrained(work));
+        let alarm = Arc::new(Alarm::default());
+        let waker = Waker::from(alarm.clone());
+        loop {
+            let step = std::future::poll_fn(|task| {
+                loop {
+                    alarm.rang.store(false, Ordering::SeqCst);
+                    if let Poll::Ready(output) =
+                        work.as_mut().poll(&mut Context::from_waker(&waker))
+                    {
+                        return Poll::Ready(Ok(output));
+                    }
+                    alarm.task.register(task.waker());
+                    // Long lists yield part-way, and wake themselves.
+                    if !alarm.rang.load(Ordering::SeqCst) {
+                        let wave = self.state.lock().next_wave.take();
+                        return wave.map_or(Poll::Pending, |wave| Poll::Ready(Err(wave)));
+                    }
+                }
+            });
+            match step.await {
+                Ok(output) => return output,
+                Err(wave) => {
+                    let loaders = self.state.lock().loaders.clone();
+                    join_all(loaders.iter().filter_map(|loader| loader.dispatch())).await;
+                    alarm.task.take();
+                    wave.cancel();
+                }
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+struct Alarm {
+    rang: AtomicBool,
+    task: AtomicWaker,
+}
+
+impl Wake for Alarm {
+    fn wake(self: Arc<Self>) {
+        self.rang.store(true, Ordering::SeqCst);
+        self.task.wake();
+    }
+}
+
+struct Loader<L: Lookup> {
+    batches: dataloader::cached::Loader<L, Result<Found<L>>, Fetch>,
+    queued: Mutex<Vec<L>>,
+}
+
+trait AnyLoader: Any + Send + Sync {
+    /// Loads the queued keys, if there are any.
+    fn dispatch(&self) -> Option<BoxFuture<'_, ()>>;
+}
+
+impl<L: Lookup> AnyLoader for Loader<L> {
+    fn dispatch(&self) -> Option<BoxFuture<'_, ()>> {
+        let keys =
+            Some(std::mem::take(&mut *self.queued.lock())).filter(|keys| !keys.is_empty())?;
+        // The loader keeps each value or error for the resolver that asked.
+        Some(Box::pin(async { drop(self.batches.try_load_many(keys).await) }))
+    }
+}
+
+struct Fetch(Arc<Store>);
+
+impl<L: Lookup> dataloader::BatchFn<L, Result<Found<L>>> for Fetch {
+    /// Answers every key, since the crate treats a missing one as a fault.
+    async fn load(&mut self, keys: &[L]) -> HashMap<L, Result<Found<L>>> {
+        match self.0.fetch(keys).await {
+            Ok(values) => keys.iter().cloned().zip(values.into_iter().map(Ok)).collect(),
+            Err(error) => keys.iter().map(|key| (key.clone(), Err(error.clone()))).collect(),
+        }
+    }
+}

@@ -1,0 +1,20 @@
+//! The GraphQL API, apart from its transports.
+
+mod connection;
+mod context;
+mod document;
+mod error;
+mod executor;
+mod id;
+pub mod live;
+mod loaders;
+mod mutations;
+mod query;
+mod schema;
+mod subscription;
+mod types;
+
+pub use self::document::{Operation, Params};
+pub use self::error::Reply;
+pub use self::executor::{Client, Executor};
+pub use self::schema::sdl;

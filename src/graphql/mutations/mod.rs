@@ -1,0 +1,47 @@
+//! Thin resolvers over the features' actions.
+
+mod accounts;
+mod posts;
+mod votes;
+
+use async_graphql::{Enum, MergedObject, SimpleObject};
+
+use crate::platform::error::{Error, Mistake, Result};
+
+/// Everything that can be changed.
+#[derive(Default, MergedObject)]
+pub struct Mutation(accounts::AccountMutations, posts::PostMutations, votes::VoteMutations);
+
+/// A mistake that the member can mend, such as a name that is taken.
+#[derive(SimpleObject)]
+struct UserError {
+    /// The kind of mistake.
+    code: UserErrorCode,
+    /// The input field at fault, if there is one.
+    field: Option<&'static str>,
+    /// What to tell the member, in English.
+    message: String,
+}
+
+/// The kind of a mistake.
+#[derive(Clone, Copy, PartialEq, Eq, Enum)]
+#[graphql(remote = "crate::platform::error::MistakeKind")]
+enum UserErrorCode {
+    /// The value breaks a rule, which the message states.
+    Invalid,
+    /// Someone else has that name or address.
+    Taken,
+    /// The id names nothing of the right type that the viewer may see.
+    NotFound,
+}
+
+/// Splits off the mistakes, which belong in the payload. Other errors stay errors.
+fn settle<T>(outcome: Result<T>) -> Result<(Option<T>, Vec<UserError>)> {
+    let present =
+        |Mistake { kind, field, message }| UserError { code: kind.into(), field, message };
+    match outcome {
+        Ok(value) => Ok((Some(value), Vec::new())),
+        Err(Error::Mistakes(mistakes)) => Ok((None, mistakes.into_iter().map(present).collect())),
+        Err(error) => Err(error),
+    }
+}

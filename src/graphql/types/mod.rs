@@ -1,0 +1,42 @@
+//! The schema's object types. Each wraps a row, so that a new column is never public by accident.
+
+mod date_time;
+mod interfaces;
+mod member;
+mod notification;
+mod post;
+mod tag;
+
+pub use self::interfaces::{Node, Votable};
+pub use self::member::{User, Viewer};
+pub use self::notification::{Notification, NotificationEvent};
+pub use self::post::{Answer, Comment, Question, VoteDirection};
+pub use self::tag::Tag;
+use super::context::Execution;
+use crate::platform::error::Result;
+use crate::platform::store::Lookup;
+
+/// What a nullable field returns. Under `Result<Option<T>>`, an error would null the parent.
+pub type Nullable<T> = Option<Result<T>>;
+
+/// The object that an optional reference points to.
+pub async fn related<L: Lookup, T: From<std::sync::Arc<L::Value>>>(
+    execution: &Execution,
+    key: Option<L>,
+) -> Nullable<T> {
+    Some(execution.loaders.load(key?).await.transpose()?.map(T::from))
+}
+
+/// Declares an object type that wraps a shared row.
+macro_rules! wraps {
+    ($object:ident, $row:ty) => {
+        pub struct $object(std::sync::Arc<$row>);
+
+        impl From<std::sync::Arc<$row>> for $object {
+            fn from(row: std::sync::Arc<$row>) -> Self {
+                Self(row)
+            }
+        }
+    };
+}
+use wraps;

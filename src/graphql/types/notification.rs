@@ -1,0 +1,72 @@
+use async_graphql::{Context, Enum, ID, Object, SimpleObject};
+
+use super::date_time::DateTime;
+use super::{Nullable, Question, User, Votable, related, wraps};
+use crate::features::accounts::members::MemberById;
+use crate::features::posts::lookups::PostById;
+use crate::graphql::context::Execution;
+use crate::graphql::id::GlobalId;
+
+/// What a notification is about.
+#[derive(Clone, Copy, PartialEq, Eq, Enum)]
+#[graphql(remote = "entity::notification::Kind")]
+enum NotificationKind {
+    /// Someone answered the viewer's question.
+    Answer,
+    /// Someone commented on the viewer's post, or replied to their comment.
+    Comment,
+    /// Someone upvoted the viewer's post.
+    Upvote,
+}
+
+wraps!(Notification, entity::notification::Model);
+
+/// Something that the viewer is told of.
+#[Object]
+impl Notification {
+    /// Opaque, and unique across all types.
+    pub async fn id(&self) -> ID {
+        GlobalId::Notification(self.0.id).into()
+    }
+
+    /// What happened.
+    async fn kind(&self) -> NotificationKind {
+        self.0.kind.into()
+    }
+
+    /// Who did it. Null when the account is gone.
+    async fn actor(&self, ctx: &Context<'_>) -> Nullable<User> {
+        related(Execution::of(ctx), self.0.actor_id.map(MemberById)).await
+    }
+
+    /// The thread where it happened.
+    async fn question(&self, ctx: &Context<'_>) -> Nullable<Question> {
+        related(Execution::of(ctx), self.0.question_id.map(PostById)).await
+    }
+
+    /// The new answer or comment, or the post that was upvoted.
+    async fn post(&self, ctx: &Context<'_>) -> Nullable<Votable> {
+        related(Execution::of(ctx), self.0.post_id.map(PostById)).await
+    }
+
+    /// Whether the viewer has read it.
+    async fn is_read(&self) -> bool {
+        self.0.is_read
+    }
+
+    /// When the viewer was told.
+    async fn created_at(&self) -> DateTime {
+        DateTime(self.0.created_at)
+    }
+}
+
+/// One step of the viewer's notification stream.
+#[derive(SimpleObject)]
+pub struct NotificationEvent {
+    /// Subscribe with this as `after` to resume from here.
+    pub cursor: String,
+    /// Null when `mustRefetch` is true.
+    pub notification: Option<Notification>,
+    /// The cursor was too old to replay from: query again, then go on from this event's cursor.
+    pub must_refetch: bool,
+}

@@ -1,0 +1,54 @@
+//! Files served from the binary: GraphiQL, and generated avatars.
+
+use axum::extract::Path;
+use axum::http::StatusCode;
+use axum::http::header::{
+    CACHE_CONTROL, CONTENT_ENCODING, CONTENT_SECURITY_POLICY, CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS,
+};
+use axum::response::{IntoResponse, Response};
+
+use crate::content::avatar;
+
+const IMMUTABLE: &str = "public, max-age=31536000, immutable";
+const PAGE_POLICY: &str = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; font-src data:; frame-ancestors 'none'";
+
+/// Scripts and styles are stored only gzipped, under names that change with their content.
+#[derive(rust_embed::Embed)]
+#[folder = "playground/dist"]
+struct Built;
+
+pub async fn playground_page() -> Response {
+    let Some(page) = Built::get("index.html") else { return StatusCode::NOT_FOUND.into_response() };
+    let headers = [
+        (CONTENT_TYPE, "text/html; charset=utf-8"),
+        (CACHE_CONTROL, "no-cache"),
+        (CONTENT_SECURITY_POLICY, PAGE_POLICY),
+    ];
+    (headers, page.data).into_response()
+}
+
+pub async fn playground_file(Path(name): Path<String>) -> Response {
+    let Some(file) = Built::get(&format!("{name}.gz")) else {
+        return StatusCode::NOT_FOUND.into_response();
+    };
+    let kind = if name.ends_with(".css") {
+        "text/css; charset=utf-8"
+    } else {
+        "text/javascript; charset=utf-8"
+    };
+    let headers = [
+        (CONTENT_TYPE, kind),
+        (CONTENT_ENCODING, "gzip"),
+        (CACHE_CONTROL, IMMUTABLE),
+        (X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    ];
+    (headers, file.data).into_response()
+}
+
+pub async fn avatar(Path(name): Path<String>) -> Response {
+    let Some(seed) = name.strip_suffix(".svg").and_then(|seed| seed.parse().ok()) else {
+        return StatusCode::NOT_FOUND.into_response();
+    };
+    ([(CONTENT_TYPE, "image/svg+xml"), (CACHE_CONTROL, IMMUTABLE)], avatar::svg(seed))
+        .into_response()
+}

@@ -1,0 +1,267 @@
+//! GraphQL over HTTP. async-graphql-axum's handler runs mutations over GET, reads bodies of any size
+//! and type, and always answers 200, so this one stands in for it.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_graphql::parser::types::OperationType;
+use axum::body::{Body, Bytes};
+use axum::extract::{ConnectInfo, Query, Request, State};
+use axum::http::header::{ACCEPT, ALLOW, CACHE_CONTROL, CONTENT_TYPE, UPGRADE};
+use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri};
+use axum::response::{IntoResponse, Response};
+use http_body_util::{BodyExt, LengthLimitError, Limited};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::value::RawValue;
+
+use super::{MAX_MESSAGE_BYTES, client, socket};
+use crate::graphql::{Client, Params, Reply};
+use crate::platform::error::Error;
+
+const JSON: &str = "application/json; charset=utf-8";
+const GRAPHQL_RESPONSE: &str = "application/graphql-response+json; charset=utf-8";
+const MAX_BATCH: usize = 10;
+const BODY_TIMEOUT: Duration = Duration::from_secs(30);
+const MAX_DISCARDED_BYTES: usize = 64 << 20;
+
+/// A request that is not one, as HTTP sees it.
+struct Rejection(StatusCode, Error);
+
+fn reject(status: StatusCode, message: impl Into<String>) -> Rejection {
+    Rejection(status, Error::BadInput(message.into()))
+}
+
+type Outcome = Result<(StatusCode, String), Rejection>;
+
+pub async fn get(
+    State(state): State<Arc<super::State>>,
+    ConnectInfo(peer): ConnectInfo<SocketAddr>,
+    request: Request,
+) -> Response {
+    let (parts, _) = request.into_parts();
+    let client = client::identify(peer, &parts.headers, &state.trusted_proxies);
+    if parts
+        .headers
+        .get(UPGRADE)
+        .is_some_and(|protocol| protocol.as_bytes().eq_ignore_ascii_case(b"websocket"))
+    {
+        return socket::upgrade(state, client, parts).await;
+    }
+    let media_type = negotiate(&parts.headers);
+    let outcome = async {
+        let media_type = media_type.ok_or_else(not_acceptable)?;
+        let reply = match state.executor.prepare(checked(params_from_url(&parts.uri)?)?) {
+            Ok(operation) if operation.kind() == OperationType::Mutation => {
+                return Err(reject(StatusCode::METHOD_NOT_ALLOWED, "Send mutations by POST."));
+            }
+            Ok(operation) => state.executor.execute(operation, &client).await,
+            Err(refusal) => refusal,
+        };
+        Ok((status(&reply, media_type), reply.to_json()))
+    };
+    let mut response = respond(outcome.await, media_type);
+    response.headers_mut().insert(CACHE_CONTROL, HeaderValue::from_static("no-store"));
+    if response.status() == StatusCode::METHOD_NOT_ALLOWED {
+        response.headers_mut().insert(ALLOW, HeaderValue::from_static("POST"));
+    }
+    response
+}
+
+pub async fn post(
+    State(state): State<Arc<super::State>>,
+    ConnectInfo(peer): ConnectInfo<SocketAddr>,
+    request: Request,
+) -> Response {
+    let (parts, body) = request.into_parts();
+    let media_type = negotiate(&parts.headers);
+    let outcome = async {
+        let body = read_body(body).await?;
+        let media_type = media_type.ok_or_else(not_acceptable)?;
+        require_json(&parts.headers)?;
+        let client = client::identify(peer, &parts.headers, &state.trusted_proxies);
+        if body.trim_ascii_start().starts_with(b"[") {
+            return Box::pin(run_batch(&state, &client, &body)).await;
+        }
+        let reply = run(&state, &client, params_from_json(&body)?).await;
+        Ok((status(&reply, media_type), reply.to_json()))
+    };
+    respond(outcome.await, media_type)
+}
+
+async fn run(state: &super::State, client: &Client, params: Params) -> Reply {
+    match state.executor.prepare(params) {
+        Ok(operation) => state.executor.execute(operation, client).await,
+        Err(refusal) => refusal,
+    }
+}
+
+/// In order, so that a query sees the mutation before it.
+async fn run_batch(state: &super::State, client: &Client, body: &[u8]) -> Outcome {
+    let entries: Vec<&RawValue> = parse_json("The body", body)?;
+    if entries.len() > MAX_BATCH {
+        let message = format!("A batch holds at most {MAX_BATCH} operations.");
+        return Err(Rejection(StatusCode::BAD_REQUEST, Error::TooComplex(message)));
+    }
+    if entries.is_empty() {
+        return Err(reject(StatusCode::BAD_REQUEST, "The batch is empty."));
+    }
+    let batch = entries.iter().map(|entry| params_from_json(entry.get().as_bytes()));
+    let mut replies = Vec::new();
+    for params in batch.collect::<Result<Vec<_>, _>>()? {
+        replies.push(run(state, client, params).await.to_json());
+        tokio::task::yield_now().await;
+    }
+    Ok((StatusCode::OK, format!("[{}]", replies.join(","))))
+}
+
+fn respond(outcome: Outcome, media_type: Option<&'static str>) -> Response {
+    let (status, body) =
+        outcome.unwrap_or_else(|Rejection(status, error)| (status, Reply::from(error).to_json()));
+    (status, [(CONTENT_TYPE, HeaderValue::from_static(media_type.unwrap_or(JSON)))], body)
+        .into_response()
+}
+
+fn status(reply: &Reply, media_type: &str) -> StatusCode {
+    // Under the older media type, clients read errors only from a 200.
+    if reply.data.is_some() || media_type == JSON || reply.has_code("PERSISTED_QUERY_NOT_FOUND") {
+        StatusCode::OK
+    } else if reply.has_code("UNAVAILABLE") {
+        StatusCode::SERVICE_UNAVAILABLE
+    } else if reply.has_code("INTERNAL") {
+        StatusCode::INTERNAL_SERVER_ERROR
+    } else {
+        StatusCode::BAD_REQUEST
+    }
+}
+
+/// The media type that the client ranks highest, of those on offer.
+fn negotiate(headers: &HeaderMap) -> Option<&'static str> {
+    let Some(accept) = headers.get(ACCEPT).and_then(|accept| accept.to_str().ok()) else {
+        return Some(JSON);
+    };
+    let offers = accept.rsplit(',').filter_map(|range| {
+        let mut parts = range.split(';').map(str::trim);
+        let media_type = match parts.next()?.to_ascii_lowercase().as_str() {
+            "application/graphql-response+json" => GRAPHQL_RESPONSE,
+            "application/json" | "application/*" | "*/*" | "" => JSON,
+            _ => return None,
+        };
+        let quality: f32 =
+            parts.find_map(|part| part.strip_prefix("q=")?.parse().ok()).unwrap_or(1.0);
+        (quality > 0.0).then_some((quality, media_type))
+    });
+    offers.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, media_type)| media_type)
+}
+
+fn not_acceptable() -> Rejection {
+    reject(
+        StatusCode::NOT_ACCEPTABLE,
+        "Accept application/graphql-response+json or application/json.",
+    )
+}
+
+/// A page of another site can send any other type without a preflight.
+fn require_json(headers: &HeaderMap) -> Result<(), Rejection> {
+    let content_type =
+        headers.get(CONTENT_TYPE).and_then(|value| value.to_str().ok()).unwrap_or_default();
+    if content_type
+        .split(';')
+        .next()
+        .is_some_and(|name| name.trim().eq_ignore_ascii_case("application/json"))
+    {
+        return Ok(());
+    }
+    Err(reject(
+        StatusCode::UNSUPPORTED_MEDIA_TYPE,
+        "Send the request with Content-Type: application/json.",
+    ))
+}
+
+async fn read_body(mut body: Body) -> Result<Bytes, Rejection> {
+    let too_large = || {
+        Rejection(
+            StatusCode::PAYLOAD_TOO_LARGE,
+            Error::TooComplex("The body is larger than 1 MiB.".into()),
+        )
+    };
+    if axum::body::HttpBody::size_hint(&body).lower() <= MAX_MESSAGE_BYTES as u64 {
+        match tokio::time::timeout(
+            BODY_TIMEOUT,
+            Limited::new(&mut body, MAX_MESSAGE_BYTES).collect(),
+        )
+        .await
+        {
+            Ok(Ok(collected)) => return Ok(collected.to_bytes()),
+            Ok(Err(error)) if error.is::<LengthLimitError>() => {}
+            Ok(Err(_)) => return Err(reject(StatusCode::BAD_REQUEST, "The body was cut short.")),
+            Err(_) => {
+                return Err(reject(
+                    StatusCode::REQUEST_TIMEOUT,
+                    "The body took too long to arrive.",
+                ));
+            }
+        }
+    }
+    // Closing on unread bytes resets the connection, and the client would never see the reason.
+    tokio::spawn(tokio::time::timeout(BODY_TIMEOUT, async {
+        let mut rest = Limited::new(body, MAX_DISCARDED_BYTES);
+        while let Some(Ok(_)) = rest.frame().await {}
+    }));
+    Err(too_large())
+}
+
+fn parse_json<'a, T: Deserialize<'a>>(what: &str, json: &'a [u8]) -> Result<T, Rejection> {
+    serde_json::from_slice(json).map_err(|error| {
+        let reason = crate::content::text::shorten(&error.to_string(), 200);
+        reject(
+            StatusCode::BAD_REQUEST,
+            format!("{what} is not the JSON of a GraphQL request: {reason}"),
+        )
+    })
+}
+
+fn params_from_json(json: &[u8]) -> Result<Params, Rejection> {
+    // serde would also read a struct from an array.
+    if !json.trim_ascii_start().starts_with(b"{") {
+        return Err(reject(StatusCode::BAD_REQUEST, "A request is a JSON object with a query."));
+    }
+    checked(parse_json("The body", json)?)
+}
+
+fn params_from_url(uri: &Uri) -> Result<Params, Rejection> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Encoded {
+        query: Option<String>,
+        operation_name: Option<String>,
+        variables: Option<String>,
+        extensions: Option<String>,
+    }
+    fn decode<T: DeserializeOwned + Default>(
+        what: &str,
+        json: Option<String>,
+    ) -> Result<T, Rejection> {
+        json.filter(|json| !json.is_empty())
+            .map_or(Ok(T::default()), |json| parse_json(what, json.as_bytes()))
+    }
+    let Query(Encoded { query, operation_name, variables, extensions }) = Query::try_from_uri(uri)
+        .map_err(|error| reject(StatusCode::BAD_REQUEST, error.body_text()))?;
+    Ok(Params {
+        query,
+        operation_name,
+        variables: decode("`variables`", variables)?,
+        extensions: decode("`extensions`", extensions)?,
+    })
+}
+
+fn checked(params: Params) -> Result<Params, Rejection> {
+    if params.names_no_document() {
+        return Err(reject(
+            StatusCode::BAD_REQUEST,
+            "The request has no query. To try the API, open /playground.",
+        ));
+    }
+    Ok(params)
+}

@@ -1,0 +1,72 @@
+//! The transports: GraphQL over HTTP and over WebSocket, and the few other routes.
+
+mod assets;
+mod client;
+mod graphql;
+mod socket;
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Router;
+use axum::http::{HeaderValue, Method};
+use axum::response::Redirect;
+use axum::routing::get;
+use axum::serve::ListenerExt;
+use ipnet::IpNet;
+use tokio::net::TcpListener;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
+
+pub use self::socket::SocketCap;
+use crate::graphql::Executor;
+use crate::graphql::live::Hub;
+
+/// Of a request's body, or of a socket's message.
+const MAX_MESSAGE_BYTES: usize = 1 << 20;
+
+pub struct State {
+    pub executor: Arc<Executor>,
+    pub hub: Arc<Hub>,
+    pub public_origin: String,
+    pub cors_origins: Vec<String>,
+    pub trusted_proxies: Vec<IpNet>,
+    pub ping_interval: Duration,
+    pub socket_cap: SocketCap,
+    pub stopping: CancellationToken,
+    /// Sockets outlive their requests, so a graceful stop waits for them here.
+    pub connections: TaskTracker,
+}
+
+pub async fn serve(listener: TcpListener, state: State) {
+    let stopping = state.stopping.clone().cancelled_owned();
+    let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
+    let service = router(state).into_make_service_with_connect_info::<SocketAddr>();
+    if let Err(error) = axum::serve(listener, service).with_graceful_shutdown(stopping).await {
+        tracing::error!("cannot serve: {error}");
+    }
+}
+
+fn router(state: State) -> Router {
+    let mut api = get(graphql::get).post(graphql::post);
+    if !state.cors_origins.is_empty() {
+        let origins =
+            state.cors_origins.iter().filter_map(|origin| HeaderValue::from_str(origin).ok());
+        let cors = CorsLayer::new()
+            .allow_origin(AllowOrigin::list(origins))
+            .allow_methods([Method::GET, Method::POST])
+            .allow_headers(AllowHeaders::mirror_request())
+            .max_age(Duration::from_secs(7200));
+        api = api.layer(cors);
+    }
+    Router::new()
+        .route("/graphql", api)
+        .route("/", get(async || Redirect::temporary("/playground")))
+        .route("/playground", get(assets::playground_page))
+        .route("/playground/", get(assets::playground_page))
+        .route("/playground/{*file}", get(assets::playground_file))
+        .route("/avatars/{file}", get(assets::avatar))
+        .with_state(Arc::new(state))
+}

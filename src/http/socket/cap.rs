@@ -1,0 +1,53 @@
+//! How many sockets one address may hold open on a node.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+/// Room for an office behind one address.
+const SOCKETS_PER_ADDRESS: usize = 500;
+
+type Counts = Arc<Mutex<HashMap<IpAddr, usize>>>;
+
+pub struct SocketCap {
+    limit: usize,
+    counts: Counts,
+}
+
+impl SocketCap {
+    pub fn new(enabled: bool) -> Self {
+        Self {
+            limit: if enabled { SOCKETS_PER_ADDRESS } else { usize::MAX },
+            counts: Counts::default(),
+        }
+    }
+
+    pub fn admit(&self, address: IpAddr) -> Option<Seat> {
+        let mut counts = self.counts.lock();
+        let count = counts.entry(address).or_default();
+        (*count < self.limit).then(|| {
+            *count += 1;
+            Seat { address, counts: self.counts.clone() }
+        })
+    }
+}
+
+/// Counts against its address until dropped.
+pub struct Seat {
+    address: IpAddr,
+    counts: Counts,
+}
+
+impl Drop for Seat {
+    fn drop(&mut self) {
+        if let Entry::Occupied(mut count) = self.counts.lock().entry(self.address) {
+            *count.get_mut() -= 1;
+            if *count.get() == 0 {
+                count.remove();
+            }
+        }
+    }
+}

@@ -1,0 +1,283 @@
+//! One socket, from its handshake to its close.
+
+use std::collections::HashMap;
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_graphql::parser::types::OperationType;
+use axum::extract::ws::{CloseFrame, Message, WebSocket};
+use futures_util::SinkExt;
+use tokio::task::JoinHandle;
+use tokio::time::{Instant, sleep, timeout};
+
+use super::protocol::{self, Close, Incoming, Protocol};
+use crate::graphql::live::{Mailbox, Registration, Subscription};
+use crate::graphql::{Client, Params, Reply};
+use crate::http::{State, client};
+use crate::platform::clock;
+use crate::platform::error::Error;
+
+const INIT_TIMEOUT: Duration = Duration::from_secs(5);
+const SEND_TIMEOUT: Duration = Duration::from_secs(10);
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
+const UNANSWERED_PINGS: u8 = 3;
+const MAX_SUBSCRIPTIONS: usize = 100;
+const MAX_SUBSCRIPTION_BYTES: usize = 512 << 10;
+
+/// A query or mutation under way. It has its own task, so that a slow reader cannot make it hold a
+/// database connection. The next message waits for it, which keeps operations in order.
+struct Running {
+    id: Arc<str>,
+    reply: JoinHandle<Reply>,
+}
+
+pub struct Session {
+    state: Arc<State>,
+    socket: WebSocket,
+    protocol: Protocol,
+    client: Client,
+    is_foreign_page: bool,
+    is_acknowledged: bool,
+    unanswered_pings: u8,
+    expires_at: Option<entity::Millis>,
+    mailbox: Arc<Mailbox>,
+    registration: Option<Registration>,
+    subscriptions: HashMap<Arc<str>, Subscription>,
+    running: Option<Running>,
+}
+
+impl Session {
+    pub fn new(
+        state: Arc<State>,
+        socket: WebSocket,
+        protocol: Protocol,
+        client: Client,
+        is_foreign_page: bool,
+    ) -> Self {
+        Self {
+            state,
+            socket,
+            protocol,
+            client,
+            is_foreign_page,
+            is_acknowledged: false,
+            unanswered_pings: 0,
+            expires_at: None,
+            mailbox: Arc::default(),
+            registration: None,
+            subscriptions: HashMap::new(),
+            running: None,
+        }
+    }
+
+    pub async fn run(mut self) {
+        let Err(close) = self.converse().await;
+        self.subscriptions.clear();
+        let _ = Box::pin(timeout(SEND_TIMEOUT, self.close(close))).await;
+    }
+
+    async fn converse(&mut self) -> Result<std::convert::Infallible, Close> {
+        let mut stopping = pin!(self.state.stopping.child_token().cancelled_owned());
+        let mut timer = pin!(sleep(INIT_TIMEOUT));
+        loop {
+            let is_busy = self.running.is_some();
+            tokio::select! {
+                letters = self.mailbox.collect() => {
+                    let protocol = self.protocol;
+                    self.send(letters?.into_iter().map(move |letter| protocol.next(&letter.id, &letter.payload))).await?;
+                }
+                message = self.socket.recv(), if !is_busy => {
+                    let was_acknowledged = self.is_acknowledged;
+                    // Boxed, so that an idle socket does not carry the room that this needs.
+                    Box::pin(self.receive(message)).await?;
+                    if !was_acknowledged && self.is_acknowledged {
+                        timer.as_mut().reset(self.next_ping());
+                    }
+                }
+                Some((id, reply)) = finished(&mut self.running), if is_busy => self.answer(&id, &reply).await?,
+                () = &mut timer => {
+                    self.ping().await?;
+                    timer.as_mut().reset(self.next_ping());
+                }
+                () = &mut stopping => return Err(Close::STOPPING),
+            }
+        }
+    }
+
+    async fn receive(
+        &mut self,
+        message: Option<Result<Message, axum::Error>>,
+    ) -> Result<(), Close> {
+        self.unanswered_pings = 0;
+        let text = match message.ok_or(Close::NORMAL)?.map_err(close_for)? {
+            Message::Close(_) => return Err(Close::NORMAL),
+            Message::Ping(_) | Message::Pong(_) => return Ok(()),
+            message => message.into_data(),
+        };
+        match self.protocol.parse(&text).ok_or(Close::INVALID_MESSAGE)? {
+            Incoming::Init { authorization } => self.acknowledge(authorization).await,
+            Incoming::Start { id, params } => self.start(id, params).await,
+            Incoming::Stop { id } => {
+                let was_open = self.subscriptions.remove(&id).is_some();
+                self.send(
+                    (was_open && self.protocol == Protocol::Legacy)
+                        .then(|| protocol::complete(&id)),
+                )
+                .await
+            }
+            Incoming::Ping => self.send([protocol::pong()]).await,
+            Incoming::Pong => Ok(()),
+            Incoming::Terminate => Err(Close::NORMAL),
+        }
+    }
+
+    async fn acknowledge(&mut self, authorization: Option<String>) -> Result<(), Close> {
+        if self.is_acknowledged {
+            return Err(Close::SECOND_INIT);
+        }
+        if let Some(authorization) = authorization.filter(|text| !text.trim().is_empty()) {
+            self.client.token_hash =
+                Some(client::token_hash(&authorization).ok_or(Close::BAD_TOKEN)?);
+        }
+        if let Some(token_hash) = &self.client.token_hash {
+            self.registration =
+                Some(self.state.hub.register(token_hash.clone(), self.mailbox.clone()));
+            let caller =
+                self.state.executor.identify(&self.client).await.map_err(|_| Close::INTERRUPTED)?;
+            self.expires_at = Some(caller.sign_in.ok_or(Close::BAD_TOKEN)?.expires_at);
+        } else if self.is_foreign_page {
+            return Err(Close::FOREIGN_PAGE);
+        }
+        self.is_acknowledged = true;
+        // A client of the older protocol watches for silence only after its first keep-alive.
+        let keep_alive = (self.protocol == Protocol::Legacy).then(|| self.protocol.keep_alive());
+        self.send([protocol::ack()].into_iter().chain(keep_alive)).await
+    }
+
+    async fn start(&mut self, id: Arc<str>, params: Params) -> Result<(), Close> {
+        if !self.is_acknowledged {
+            return Err(Close::UNAUTHORIZED);
+        }
+        // The older protocol replaces an operation whose id is used again.
+        if self.subscriptions.remove(&id).is_some() && self.protocol == Protocol::Current {
+            return Err(Close::DUPLICATE_ID);
+        }
+        let operation = match self.state.executor.prepare(params) {
+            Ok(operation) => operation,
+            Err(refusal) => return self.refuse(&id, &refusal).await,
+        };
+        if operation.kind() != OperationType::Subscription {
+            let (executor, client) = (self.state.executor.clone(), self.client.clone());
+            let reply = tokio::spawn(async move { executor.execute(operation, &client).await });
+            self.running = Some(Running { id, reply });
+            return Ok(());
+        }
+
+        let bytes =
+            operation.bytes() + self.subscriptions.values().map(Subscription::bytes).sum::<usize>();
+        if self.subscriptions.len() >= MAX_SUBSCRIPTIONS || bytes > MAX_SUBSCRIPTION_BYTES {
+            let message = format!(
+                "A socket holds at most {MAX_SUBSCRIPTIONS} subscriptions, of 512 KiB in all."
+            );
+            return self.refuse(&id, &Error::TooComplex(message).into()).await;
+        }
+        match self
+            .state
+            .hub
+            .subscribe(operation, &self.client, id.clone(), self.mailbox.clone())
+            .await
+        {
+            Ok(subscription) => drop(self.subscriptions.insert(id, subscription)),
+            // An error would end the subscription for good, where a close makes the client retry.
+            Err(refusal) if refusal.has_code("UNAVAILABLE") => return Err(Close::INTERRUPTED),
+            Err(refusal) => self.refuse(&id, &refusal).await?,
+        }
+        Ok(())
+    }
+
+    async fn refuse(&mut self, id: &str, refusal: &Reply) -> Result<(), Close> {
+        self.send([self.protocol.error(id, refusal)]).await
+    }
+
+    async fn answer(&mut self, id: &str, reply: &Reply) -> Result<(), Close> {
+        if reply.data.is_none() {
+            return self.refuse(id, reply).await;
+        }
+        self.send([self.protocol.next(id, &reply.to_json()), protocol::complete(id)]).await
+    }
+
+    /// Sooner than usual if the token expires first.
+    fn next_ping(&self) -> Instant {
+        let left = self
+            .expires_at
+            .map(|at| Duration::from_millis((at - clock::now()).max(0).unsigned_abs()));
+        Instant::now() + left.unwrap_or(Duration::MAX).min(self.state.ping_interval)
+    }
+
+    async fn ping(&mut self) -> Result<(), Close> {
+        if !self.is_acknowledged {
+            return Err(Close::INIT_TIMEOUT);
+        }
+        if self.expires_at.is_some_and(|at| at <= clock::now()) {
+            return Err(Close::BAD_TOKEN);
+        }
+        if self.unanswered_pings == UNANSWERED_PINGS {
+            return Err(Close::SILENT);
+        }
+        // Answers wait unread while an operation runs.
+        self.unanswered_pings += u8::from(self.running.is_none());
+        // The first is for the client's library, and every WebSocket answers the second.
+        self.send([self.protocol.keep_alive(), Message::Ping(Default::default())]).await
+    }
+
+    async fn send(&mut self, messages: impl IntoIterator<Item = Message>) -> Result<(), Close> {
+        let sending = async {
+            for message in messages {
+                self.socket.feed(message).await?;
+            }
+            self.socket.flush().await
+        };
+        timeout(SEND_TIMEOUT, sending)
+            .await
+            .map_err(|_| Close::TOO_SLOW)?
+            .map_err(|_| Close::NORMAL)
+    }
+
+    async fn close(&mut self, close: Close) -> Result<(), Close> {
+        // So that a logout sent on this very socket gets its reply.
+        if let Some((id, reply)) = finished(&mut self.running).await {
+            self.answer(&id, &reply).await?;
+        }
+        if self.protocol == Protocol::Legacy && !self.is_acknowledged && close != Close::NORMAL {
+            self.send([protocol::connection_error(close)]).await?;
+        }
+        let sent = self
+            .send([Message::Close(Some(CloseFrame { code: close.0, reason: close.1.into() }))])
+            .await;
+        // Dropping a socket with unread bytes resets it, and the client may lose the close code.
+        if close == Close::TOO_BIG {
+            sleep(CLOSE_TIMEOUT).await;
+        } else {
+            let _ = timeout(CLOSE_TIMEOUT, async {
+                while let Some(Ok(_)) = self.socket.recv().await {}
+            })
+            .await;
+        }
+        sent
+    }
+}
+
+/// Safe to cancel.
+async fn finished(running: &mut Option<Running>) -> Option<(Arc<str>, Reply)> {
+    let reply =
+        (&mut running.as_mut()?.reply).await.unwrap_or_else(|error| Error::from(error).into());
+    Some((running.take()?.id, reply))
+}
+
+fn close_for(error: axum::Error) -> Close {
+    match error.into_inner().downcast_ref() {
+        Some(tungstenite::Error::Capacity(_)) => Close::TOO_BIG,
+        _ => Close::INVALID_MESSAGE,
+    }
+}
