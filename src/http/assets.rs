@@ -10,7 +10,7 @@ use axum::response::{IntoResponse, Response};
 use crate::content::avatar;
 
 const IMMUTABLE: &str = "public, max-age=31536000, immutable";
-const PAGE_POLICY: &str = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; font-src data:; frame-ancestors 'none'";
+const PAGE_POLICY: &str = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; frame-ancestors 'none'";
 
 /// Scripts and styles are stored only gzipped, under names that change with their content.
 #[derive(rust_embed::Embed)]
@@ -31,15 +31,16 @@ pub async fn playground_file(Path(name): Path<String>) -> Response {
     let Some(file) = Built::get(&format!("{name}.gz")) else {
         return StatusCode::NOT_FOUND.into_response();
     };
-    let kind = if name.ends_with(".css") {
-        "text/css; charset=utf-8"
-    } else {
-        "text/javascript; charset=utf-8"
+    let (kind, caching) = match name.rsplit_once('.') {
+        Some((_, "css")) => ("text/css; charset=utf-8", IMMUTABLE),
+        Some((_, "js")) => ("text/javascript; charset=utf-8", IMMUTABLE),
+        // The licences of the bundled libraries, whose name never changes.
+        _ => ("text/plain; charset=utf-8", "no-cache"),
     };
     let headers = [
         (CONTENT_TYPE, kind),
         (CONTENT_ENCODING, "gzip"),
-        (CACHE_CONTROL, IMMUTABLE),
+        (CACHE_CONTROL, caching),
         (X_CONTENT_TYPE_OPTIONS, "nosniff"),
     ];
     (headers, file.data).into_response()
