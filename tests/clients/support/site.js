@@ -1,0 +1,97 @@
+// A throwaway site: a fresh database, and the real binary serving it.
+
+import { execFile, spawn } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { promisify } from "node:util";
+
+import pg from "pg";
+
+import { binary } from "./settings.js";
+
+export const CLUSTER_VARIABLES = ["WENDA_TEST_DATABASE_URL", "WENDA_TEST_REDIS_URL"];
+
+const openSites = new Set();
+
+// The runner ends a file that has timed out with a signal, and its `after` hooks never run.
+for (const signal of ["SIGINT", "SIGTERM"]) {
+  process.once(signal, async () => {
+    await Promise.allSettled([...openSites].map((site) => site.close()));
+    process.exit(1);
+  });
+}
+
+export class Site {
+  #settings;
+  #removeDatabase;
+  #nodes = [];
+
+  constructor(settings, removeDatabase) {
+    this.#settings = settings;
+    this.#removeDatabase = removeDatabase;
+    openSites.add(this);
+  }
+
+  static async onSqlite() {
+    const folder = await mkdtemp(join(tmpdir(), "wenda-clients-"));
+    return new Site({ WENDA_DATA_DIR: folder }, () => rm(folder, { recursive: true }));
+  }
+
+  /** Sites can share one Redis, since each prefixes its keys and channels. */
+  static async onPostgresAndRedis() {
+    const name = `wenda_clients_${randomBytes(8).toString("hex")}`;
+    await asSuperuser(`CREATE DATABASE ${name} TEMPLATE template0 ENCODING 'UTF8'`);
+    const url = new URL(process.env.WENDA_TEST_DATABASE_URL);
+    url.pathname = name;
+    return new Site(
+      { WENDA_DATABASE_URL: url.href, WENDA_REDIS_URL: process.env.WENDA_TEST_REDIS_URL },
+      () => asSuperuser(`DROP DATABASE ${name} WITH (FORCE)`),
+    );
+  }
+
+  run(...args) {
+    return promisify(execFile)(binary, args, { env: this.#environment() });
+  }
+
+  /** Resolves to the URL of the new node's API. */
+  async startNode() {
+    const child = spawn(binary, ["--listen", "127.0.0.1:0"], {
+      env: this.#environment(),
+      stdio: ["ignore", "pipe", "inherit"],
+    });
+    await once(child, "spawn");
+    this.#nodes.push({ child, exited: once(child, "exit") });
+    for await (const line of createInterface(child.stdout)) {
+      const address = line.match(/^wenda is listening on (\S+)$/)?.[1];
+      if (address) return `http://${address}/graphql`;
+    }
+    throw new Error("wenda ended before it listened");
+  }
+
+  async close() {
+    if (!openSites.delete(this)) return;
+    for (const { child } of this.#nodes) child.kill();
+    await Promise.all(this.#nodes.map(({ exited }) => exited));
+    await this.#removeDatabase();
+  }
+
+  /** Without the developer's own WENDA_ settings, which may name a real site. */
+  #environment() {
+    const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("WENDA_"));
+    return { ...Object.fromEntries(inherited), WENDA_RATE_LIMITS: "off", ...this.#settings };
+  }
+}
+
+async function asSuperuser(statement) {
+  const client = new pg.Client(process.env.WENDA_TEST_DATABASE_URL);
+  await client.connect();
+  try {
+    await client.query(statement);
+  } finally {
+    await client.end();
+  }
+}
