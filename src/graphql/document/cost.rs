@@ -127,8 +127,9 @@ pub fn measure(document: &ExecutableDocument) -> Result<HashMap<Option<Name>, Co
         costs.insert(name.cloned(), cost);
     }
     // The walk has not bounded these.
-    match document.fragments.keys().find(|name| !walk.used.contains(name)) {
-        Some(unused) => Err(bad_input(format!("Fragment \"{unused}\" is never used."))),
+    let unused = document.fragments.iter().filter(|(name, _)| !walk.used.contains(name));
+    match unused.min_by_key(|(_, fragment)| fragment.pos) {
+        Some((unused, _)) => Err(bad_input(format!("Fragment \"{unused}\" is never used."))),
         None => Ok(costs),
     }
 }

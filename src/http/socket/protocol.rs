@@ -86,7 +86,10 @@ impl Protocol {
     pub fn parse(self, text: &[u8]) -> Option<Incoming> {
         let Envelope { r#type, id, payload } = serde_json::from_slice(text).ok()?;
         let payload = payload.map(RawValue::get);
-        if payload.is_some_and(|json| !json.starts_with('{')) {
+        // serde would also read a struct from an array.
+        if !text.trim_ascii_start().starts_with(b"{")
+            || payload.is_some_and(|json| !json.starts_with('{'))
+        {
             return None;
         }
         // Some clients of the older protocol number their operations.

@@ -1,5 +1,6 @@
 //! The few things that SQLite and PostgreSQL spell differently.
 
+use sea_orm::sea_query::extension::postgres::PgFunc;
 use sea_orm::sea_query::{ArrayType, Expr, ExprTrait, SelectStatement};
 use sea_orm::{
     ActiveEnum, ActiveModelTrait, ColumnTrait, ConnectionTrait, DbBackend, DbErr, EntityTrait,
@@ -32,9 +33,7 @@ pub trait Dialect: ConnectionTrait + Sized {
         match (values.as_slice(), self.get_database_backend()) {
             ([], _) => Expr::Constant(false.into()),
             ([only], _) => column.eq(only.clone()),
-            (_, DbBackend::Postgres) => {
-                column.into_expr().eq(Expr::cust_with_values("ANY($1)", [array(values)]))
-            }
+            (_, DbBackend::Postgres) => column.into_expr().eq(PgFunc::any(array(values))),
             _ => Expr::cust_with_exprs(
                 "? IN (SELECT value FROM json_each(?))",
                 [column.into_expr(), Expr::val(json_array(values))],
