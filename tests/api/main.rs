@@ -1,1 +1,24 @@
+//! The suite, through real HTTP and WebSocket.
+//!
+//! It runs on SQLite, or on PostgreSQL and Redis when WENDA_TEST_DATABASE_URL and
+//! WENDA_TEST_REDIS_URL are set. The tests that need those two are ignored by default.
 
+#![allow(clippy::unwrap_used)]
+
+mod accounts;
+mod batching;
+mod cluster;
+mod durability;
+mod http;
+mod import;
+mod limits;
+mod lists;
+mod live;
+mod markdown;
+mod notifications;
+mod posts;
+mod sockets;
+mod startup;
+mod structure;
+mod support;
+mod votes;

@@ -1,0 +1,147 @@
+//! Several nodes on one PostgreSQL and Redis.
+
+use std::process::Stdio;
+
+use futures_util::future::join_all;
+use tokio::process::{Child, Command};
+
+use crate::live::VOTES;
+use crate::notifications::{STREAM, resume_under_load};
+use crate::support::*;
+
+async fn cluster() -> Site {
+    let site = Site::new().await;
+    assert!(
+        site.database_url.is_some() && site.redis_url.is_some(),
+        "set WENDA_TEST_DATABASE_URL and WENDA_TEST_REDIS_URL"
+    );
+    site
+}
+
+async fn two_nodes() -> (Site, Node, Node) {
+    let site = cluster().await;
+    let (a, b) = tokio::join!(site.start(), site.start());
+    (site, a, b)
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL and Redis"]
+async fn nodes_start_at_the_same_moment_on_an_empty_database() {
+    let site = cluster().await;
+    let nodes = join_all((0..4).map(|_| site.spawn())).await;
+    let ann = nodes[0].1.member("ann").await;
+    for (_, visitor) in &nodes {
+        assert_eq!(ann.at(visitor).get("{ viewer { email } }").await["email"], "ann@example.com");
+    }
+}
+
+/// Whatever is done at `a` shows at `b`, in its cache and on its sockets.
+async fn assert_b_follows_a(a: &Client, b: &Client, prefix: &str) {
+    let (ann, bob) =
+        (a.member(&format!("{prefix}ann")).await, a.member(&format!("{prefix}bob")).await);
+    let question = ann.ask("Why?").await;
+    let read = async || {
+        bob.at(b).node(&question, "Question", "score viewerVote author { reputation }").await
+    };
+    assert_eq!(read().await["score"], 0);
+    let mut watcher = bob.at(b).watch(VOTES, json!({ "id": question })).await;
+    let mut inbox = ann.at(b).watch(STREAM, json!({})).await;
+
+    bob.vote(&question, "UP").await;
+    assert_eq!(watcher.event().await["score"], 1);
+    assert_eq!(inbox.event().await["notification"]["kind"], "UPVOTE");
+    assert_eq!(
+        read().await,
+        json!({ "score": 1, "viewerVote": "UP", "author": { "reputation": 11 } })
+    );
+    bob.at(b).vote(&question, "DOWN").await;
+    assert_eq!(watcher.event().await["score"], -1, "the first vote came only once");
+
+    bob.get("mutation { logout { __typename } }").await;
+    assert_eq!(watcher.close_code().await, 4403);
+    assert_eq!(bob.at(b).get("{ viewer { id } }").await, Value::Null);
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL and Redis"]
+async fn votes_notifications_and_logouts_cross_nodes() {
+    let (_site, a, b) = two_nodes().await;
+    assert_b_follows_a(&a, &b, "").await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs PostgreSQL and Redis"]
+async fn counts_stay_exact_across_nodes() {
+    let (site, a, b) = two_nodes().await;
+    crate::votes::random_actions_keep_counts_exact(&site, &[&a, &b], 2).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs PostgreSQL and Redis"]
+async fn a_cursor_resumes_on_any_node() {
+    let (_site, a, b) = two_nodes().await;
+    let ann = a.member("ann").await;
+    resume_under_load(&[ann.at(&b), ann], &a.member("bob").await).await;
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL and Redis"]
+async fn nodes_share_their_rate_limits() {
+    let site = cluster().await;
+    let limited = || site.start_with(|settings| settings.rate_limits = None);
+    let nodes = [limited().await, limited().await];
+    let guess = async |n: usize| {
+        let input = json!({ "input": { "login": "ann", "password": "a guess" } });
+        nodes[n % 2].send(&Client::mutation("login", ""), input).await
+    };
+    for n in 0..10 {
+        assert_eq!(mistakes(&guess(n).await["data"]["login"]), ["INVALID -"]);
+    }
+    assert_eq!(error_code(&guess(10).await), "RATE_LIMITED");
+}
+
+async fn start_redis(site: &Site, port: u16) -> Child {
+    let mut command = Command::new("redis-server");
+    command
+        .args(["--bind", "127.0.0.1", "--port", &port.to_string(), "--save", ""])
+        .current_dir(site.folder.path());
+    let redis = command.stdout(Stdio::null()).kill_on_drop(true).spawn().unwrap();
+    eventually("Redis", async || tokio::net::TcpStream::connect(("127.0.0.1", port)).await.is_ok())
+        .await;
+    redis
+}
+
+async fn ask_redis(port: u16, command: &[&str]) -> String {
+    let output = Command::new("redis-cli")
+        .args(["-p", &port.to_string()])
+        .args(command)
+        .output()
+        .await
+        .unwrap();
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL and Redis"]
+async fn nodes_agree_while_redis_is_down_and_rejoin_it_after() {
+    let mut site = cluster().await;
+    let port = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+    site.redis_url = Some(format!("redis://127.0.0.1:{port}"));
+    let mut redis = start_redis(&site, port).await;
+    let limited = || site.start_with(|settings| settings.rate_limits = None);
+    let (a, b) = (limited().await, limited().await);
+
+    redis.kill().await.unwrap();
+    assert_b_follows_a(&a, &b, "down-").await;
+
+    let _redis = start_redis(&site, port).await;
+    let both_listen = async || {
+        let channel = ask_redis(port, &["pubsub", "channels"]).await;
+        ask_redis(port, &["pubsub", "numsub", channel.trim()]).await.ends_with("\n2\n")
+    };
+    eventually("both nodes subscribed again", both_listen).await;
+    assert_b_follows_a(&a, &b, "up-").await;
+    let publishes =
+        async || ask_redis(port, &["info", "commandstats"]).await.contains("cmdstat_publish");
+    eventually("an announcement", publishes).await;
+}

@@ -1,0 +1,75 @@
+use crate::support::*;
+
+async fn rendered(member: &Client, body: &str) -> Value {
+    let payload = member
+        .mutate(
+            "askQuestion",
+            json!({ "title": "Why?", "body": body }),
+            "question { body bodyHtml excerpt }",
+        )
+        .await;
+    assert_eq!(payload["question"]["body"], body, "the source is kept as typed");
+    payload["question"].clone()
+}
+
+#[tokio::test]
+async fn markdown_is_rendered_and_sanitised() {
+    let (_site, node) = Site::running().await;
+    let ann = node.member("ann").await;
+    let rel = r#"rel="nofollow ugc noopener noreferrer""#;
+    for (source, html) in [
+        ("**Bold** & ~~gone~~  ", "<p><strong>Bold</strong> &amp; <del>gone</del></p>"),
+        ("**注意：**请看", "<p><strong>注意：</strong>请看</p>"),
+        ("```rust\na < b\n```", "<pre><code class=\"language-rust\">a &lt; b\n</code></pre>"),
+        (
+            "See https://example.com.",
+            &format!(r#"<p>See <a href="https://example.com" {rel}>https://example.com</a>.</p>"#),
+        ),
+        ("H<sub>2</sub>O and <kbd>Esc</kbd>", "<p>H<sub>2</sub>O and <kbd>Esc</kbd></p>"),
+        ("A Vec<String> if a <b and c> d", "<p>A Vec&lt;String&gt; if a &lt;b and c&gt; d</p>"),
+        ("<script>alert(1)</script>", "&lt;script&gt;alert(1)&lt;/script&gt;"),
+        (
+            r#"x <img src="a.png" onerror="alert(1)" style="top:0">"#,
+            r#"<p>x <img src="a.png"></p>"#,
+        ),
+        ("[x](javascript:alert(1))", &format!("<p><a {rel}>x</a></p>")),
+        ("![x](data:text/html,y)", r#"<p><img alt="x"></p>"#),
+        (r#"<div id="app" class="modal">x"#, "<div>x\n</div>"),
+    ] {
+        assert_eq!(rendered(&ann, source).await["bodyHtml"].as_str().unwrap().trim_end(), html);
+    }
+}
+
+#[tokio::test]
+async fn excerpts_and_titles_are_plain_text() {
+    let (_site, node) = Site::running().await;
+    let ann = node.member("ann").await;
+    let source = "# Head\n\n- *one*\n- `a<b` &amp;lt; [link](http://a.example \"x > y\")\n\n| p | q |\n|-|-|\n| 1 | 2 |";
+    assert_eq!(rendered(&ann, source).await["excerpt"], "Head one a<b &lt; link p q 1 2");
+    assert_eq!(rendered(&ann, &"字".repeat(200)).await["excerpt"], "字".repeat(200));
+    assert_eq!(rendered(&ann, &"字".repeat(201)).await["excerpt"], "字".repeat(199) + "…");
+
+    let question = ann.ask(" <b>Why</b> &\n'how' \u{202e}so? ").await;
+    assert_eq!(node.node(&question, "Question", "title").await["title"], "<b>Why</b> & 'how' so?");
+}
+
+#[tokio::test]
+async fn text_made_to_expand_is_contained() {
+    let (_site, node) = Site::running().await;
+    let ann = node.member("ann").await;
+    let reopened: String = (0..1500).map(|n| format!("<b x{n}>")).collect();
+    for source in [
+        ">".repeat(50_000),
+        "<div>".repeat(10_000),
+        "*a ".repeat(8000) + &" a*".repeat(8000),
+        format!("x{reopened}{}", "\n\nx".repeat(5000)),
+    ] {
+        let html = rendered(&ann, &source).await["bodyHtml"].as_str().unwrap().len();
+        assert!(html < 10 * source.len(), "{html} bytes from {}", &source[..20]);
+    }
+    let table = format!("{}\n{}\n{}", "|a".repeat(400), "|-".repeat(400), "|a\n".repeat(300));
+    assert_eq!(
+        mistakes(&ann.mutate("askQuestion", json!({ "title": "Why?", "body": table }), "").await),
+        ["INVALID body"]
+    );
+}

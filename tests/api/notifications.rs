@@ -1,0 +1,176 @@
+use crate::support::*;
+
+pub const STREAM: &str = "subscription($after: String) { notificationAdded(after: $after) {
+    cursor mustRefetch notification { id kind actor { username } post { id } } } }";
+
+pub async fn event_cursor(member: &Client) -> Value {
+    member.get("{ viewer { eventCursor } }").await["eventCursor"].clone()
+}
+
+async fn inbox(member: &Client) -> Vec<String> {
+    let viewer = member.get("{ viewer { unreadNotificationCount notifications { nodes { kind actor { username } } } } }").await;
+    let nodes = viewer["notifications"]["nodes"].as_array().unwrap();
+    assert_eq!(viewer["unreadNotificationCount"], nodes.len());
+    nodes
+        .iter()
+        .map(|n| {
+            format!("{} {}", n["kind"].as_str().unwrap(), n["actor"]["username"].as_str().unwrap())
+        })
+        .collect()
+}
+
+#[tokio::test]
+async fn answers_comments_replies_and_upvotes_notify_once() {
+    let (site, node) = Site::running().await;
+    let (ann, bob, cat) =
+        (node.member("ann").await, node.member("bob").await, node.member("cat").await);
+    let question = ann.ask("Why?").await;
+    ann.answer(&question, "One's own act").await;
+    let answer = bob.answer(&question, "So.").await;
+    let remark = cat.comment(&answer, "Really?").await;
+    let own_reply = bob.comment(&remark, "Yes.").await;
+    ann.comment(&own_reply, "To bob, twice over").await;
+    cat.vote(&question, "DOWN").await;
+    for direction in ["UP", "NONE", "UP"] {
+        bob.vote(&question, direction).await;
+    }
+    site.finish_jobs().await;
+
+    assert_eq!(inbox(&ann).await, ["UPVOTE bob", "ANSWER bob"]);
+    assert_eq!(inbox(&bob).await, ["COMMENT ann", "COMMENT cat"]);
+    assert_eq!(inbox(&cat).await, ["COMMENT bob"]);
+    let page = "query($after: String) { viewer { notifications(first: 1, after: $after) {
+        pageInfo { endCursor } nodes { isRead question { id } post { id } } } } }";
+    let after = ann.run(page, json!({})).await["notifications"]["pageInfo"]["endCursor"].clone();
+    let second = ann.run(page, json!({ "after": after })).await["notifications"]["nodes"].clone();
+    assert_eq!(
+        second,
+        json!([{ "isRead": false, "question": { "id": question }, "post": { "id": answer } }])
+    );
+}
+
+#[tokio::test]
+async fn only_the_recipient_reaches_a_notification() {
+    let (_site, node) = Site::running().await;
+    let (ann, bob) = (node.member("ann").await, node.member("bob").await);
+    let (start, question) = (event_cursor(&ann).await, ann.ask("Why?").await);
+    let mut anns = ann.watch(STREAM, json!({})).await;
+    let mut bobs = bob.watch(STREAM, json!({ "after": start })).await;
+    let answer = bob.answer(&question, "So.").await;
+    let id = anns.event().await["notification"]["id"].clone();
+
+    assert_eq!(ann.node(&id, "Notification", "kind").await["kind"], "ANSWER");
+    assert_eq!(bob.node(&id, "Notification", "kind").await, Value::Null);
+    assert_eq!(node.node(&id, "Notification", "kind").await, Value::Null);
+    ann.vote(&answer, "UP").await;
+    assert_eq!(
+        bobs.event().await["notification"]["kind"],
+        "UPVOTE",
+        "bob's first event is his own"
+    );
+    let refusal = node.watch(STREAM, json!({})).await.receive().await;
+    assert_eq!(
+        (&refusal["type"], &refusal["payload"][0]["extensions"]["code"]),
+        (&json!("error"), &json!("UNAUTHENTICATED"))
+    );
+}
+
+#[tokio::test]
+async fn a_stream_resumes_from_a_cursor_without_gap_or_repeat() {
+    let (site, node) = Site::running().await;
+    let (ann, bob) = (node.member("ann").await, node.member("bob").await);
+    let question = ann.ask("Why?").await;
+    bob.answer(&question, "Before the cursor").await;
+    site.finish_jobs().await;
+    let cursor = event_cursor(&ann).await;
+
+    let first = bob.answer(&question, "1").await;
+    let event = ann.watch(STREAM, json!({ "after": cursor })).await.event().await;
+    assert_eq!(
+        (&event["notification"]["post"]["id"], &event["mustRefetch"]),
+        (&first, &json!(false))
+    );
+    let mut expected = vec![bob.answer(&question, "2").await, bob.answer(&question, "3").await];
+    site.finish_jobs().await;
+    let mut resumed = ann.watch(STREAM, json!({ "after": event["cursor"] })).await;
+    expected.push(bob.answer(&question, "4").await);
+    for answer in expected {
+        assert_eq!(resumed.event().await["notification"]["post"]["id"], answer);
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn reconnecting_again_and_again_under_load_loses_and_repeats_nothing() {
+    let (_site, node) = Site::running().await;
+    let (ann, bob) = (node.member("ann").await, node.member("bob").await);
+    resume_under_load(&[ann], &bob).await;
+}
+
+/// `readers` are one member at any number of nodes, who takes them in turn.
+pub async fn resume_under_load(readers: &[Client], writer: &Client) {
+    const ANSWERS: usize = 130;
+    let question = readers[0].ask("Why?").await;
+    let start = event_cursor(&readers[0]).await;
+    let read = async |per_socket: usize| {
+        let (mut cursor, mut seen) = (start.clone(), Vec::new());
+        for reader in readers.iter().cycle().take(ANSWERS / per_socket) {
+            let mut socket = reader.watch(STREAM, json!({ "after": cursor })).await;
+            for _ in 0..per_socket {
+                let event = socket.event().await;
+                seen.push(event["notification"]["post"]["id"].clone());
+                cursor = event["cursor"].clone();
+            }
+        }
+        seen
+    };
+    let write = async {
+        let mut posted = Vec::new();
+        for _ in 0..ANSWERS {
+            posted.push(writer.answer(&question, "So.").await);
+        }
+        posted
+    };
+    let (seen, posted) = tokio::join!(read(10), write);
+    assert_eq!(seen, posted);
+    assert_eq!(read(ANSWERS).await, posted, "one replay of more than a chunk");
+}
+
+#[tokio::test]
+async fn a_cursor_that_is_too_old_asks_for_a_refetch() {
+    let (site, node) = Site::running().await;
+    let (ann, bob) = (node.member("ann").await, node.member("bob").await);
+    let (old, question) = (event_cursor(&ann).await, ann.ask("Why?").await);
+    bob.answer(&question, "Pruned").await;
+    site.finish_jobs().await;
+    let recent = event_cursor(&ann).await;
+    node.stop().await;
+    site.sql("UPDATE event SET created_at = 1").await;
+
+    let node = site.start().await;
+    eventually("the journal pruned", async || site.count("event").await == 1).await;
+    let mut stale = ann.at(&node).watch(STREAM, json!({ "after": old })).await;
+    assert_eq!(
+        stale.event().await,
+        json!({ "cursor": recent, "mustRefetch": true, "notification": null })
+    );
+    let mut current = ann.at(&node).watch(STREAM, json!({ "after": recent })).await;
+    let answer = bob.at(&node).answer(&question, "Live").await;
+    for socket in [&mut stale, &mut current] {
+        assert_eq!(socket.event().await["notification"]["post"]["id"], answer);
+    }
+}
+
+#[tokio::test]
+async fn a_cursor_from_the_future_asks_for_a_refetch() {
+    let (_larger, larger) = Site::running().await;
+    let elsewhere = larger.member("ann").await;
+    for _ in 0..5 {
+        elsewhere.ask("Why?").await;
+    }
+    let (_site, node) = Site::running().await;
+    let (ann, bob) = (node.member("ann").await, node.member("bob").await);
+    let mut socket = ann.watch(STREAM, json!({ "after": event_cursor(&elsewhere).await })).await;
+    assert_eq!(socket.event().await["mustRefetch"], true);
+    bob.vote(&ann.ask("Why?").await, "UP").await;
+    assert_eq!(socket.event().await["notification"]["kind"], "UPVOTE");
+}

@@ -1,0 +1,87 @@
+use std::net::TcpListener;
+
+use crate::support::*;
+
+/// What the binary says as it refuses to start.
+async fn refusal(site: &Site, settings: &[(&str, &str)]) -> String {
+    let finished = site.command().arg("serve").envs(settings.iter().copied()).output();
+    let output = tokio::time::timeout(PATIENCE, finished).await.expect("it started").unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    String::from_utf8(output.stderr).unwrap()
+}
+
+#[tokio::test]
+async fn a_bad_setting_or_a_missing_service_is_named_without_its_password() {
+    let site = Site::new().await;
+    let taken = TcpListener::bind("127.0.0.1:0").unwrap();
+    let closed = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let file = site.folder.path().join("file");
+    std::fs::write(&file, "").unwrap();
+    for (name, value) in [
+        ("WENDA_LISTEN", "8000".into()),
+        ("WENDA_LISTEN", taken.local_addr().unwrap().to_string()),
+        ("WENDA_PUBLIC_URL", "ask.example.com".into()),
+        ("WENDA_DATA_DIR", file.to_str().unwrap().into()),
+        ("WENDA_RATE_LIMITS", "maybe".into()),
+        ("WENDA_CORS_ORIGINS", "*".into()),
+        ("WENDA_TRUSTED_PROXIES", "proxy".into()),
+        ("WENDA_CACHE_MIB", "lots".into()),
+        ("WENDA_DATABASE_URL", format!("mysql://me:hunter2@{closed}/db")),
+        ("WENDA_DATABASE_URL", format!("postgres://me:hunter2@{closed}/db")),
+        ("WENDA_DATABASE_URL", format!("postgres://me:12/hunter2@{closed}/db")),
+        ("WENDA_DATABASE_URL", format!("postgres://me@{closed}/db?password=hunter2")),
+        ("WENDA_REDIS_URL", format!("redis://:hunter2@{closed}")),
+        ("WENDA_REDIS_URL", format!("http://:hunter2@{closed}")),
+    ] {
+        let message = refusal(&site, &[("WENDA_DATABASE_URL", ""), (name, &value)]).await;
+        assert!(message.contains(name) && !message.contains("hunter2"), "{value}: {message}");
+    }
+    let help = site
+        .command()
+        .env("WENDA_REDIS_URL", "redis://:hunter2@localhost")
+        .arg("--help")
+        .output()
+        .await
+        .unwrap();
+    assert!(!String::from_utf8(help.stdout).unwrap().contains("hunter2"));
+}
+
+#[tokio::test]
+async fn without_redis_a_second_server_refuses_to_start() {
+    let mut site = Site::new().await;
+    let redis_url = site.redis_url.take();
+    let (mut first, visitor) = site.spawn().await;
+    let ann = visitor.member("ann").await;
+    for redis_url in [Some(String::new()), redis_url].into_iter().flatten() {
+        assert!(
+            refusal(&site, &[("WENDA_REDIS_URL", &redis_url)])
+                .await
+                .contains("another wenda server")
+        );
+    }
+    first.kill().await.unwrap();
+    let (_second, visitor) = site.spawn().await;
+    assert_eq!(ann.at(&visitor).get("{ viewer { email } }").await["email"], "ann@example.com");
+}
+
+#[tokio::test]
+async fn flags_win_over_the_environment() {
+    let site = Site::new().await;
+    let output = site.command().args(["serve", "--rate-limits", "maybe"]).output().await.unwrap();
+    assert!(String::from_utf8(output.stderr).unwrap().contains("--rate-limits"));
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_new_data_folder_is_private() {
+    use std::os::unix::fs::PermissionsExt;
+    let site = Site::new().await;
+    let folder = site.folder.path().join("new");
+    let _node = site
+        .start_with(|settings| {
+            settings.database_url = None;
+            settings.data_dir = Some(folder.to_str().unwrap().into());
+        })
+        .await;
+    assert_eq!(folder.metadata().unwrap().permissions().mode() & 0o777, 0o700);
+}

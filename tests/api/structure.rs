@@ -1,0 +1,76 @@
+//! Keeps the source and the published schema as the docs describe them.
+
+use std::path::{Path, PathBuf};
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+/// A module may import only from the ranks before its own.
+const LAYERS: &[&[&str]] = &[
+    &["platform"],
+    &["content", "events"],
+    &["features"],
+    &["graphql"],
+    &["http"],
+    &["config"],
+    &["app"],
+    &["cli"],
+];
+const FEATURES: &[&[&str]] =
+    &[&["accounts"], &["posts"], &["votes"], &["notifications"], &["import"]];
+
+fn sources(path: &Path) -> Vec<PathBuf> {
+    match path.read_dir() {
+        Ok(entries) => entries.flat_map(|entry| sources(&entry.unwrap().path())).collect(),
+        Err(_) => vec![path.with_extension("rs")],
+    }
+}
+
+fn assert_imports_run_downward(folder: &str, prefix: &str, ranks: &[&[&str]]) {
+    let rank = |name: &str| ranks.iter().position(|rank| rank.contains(&name));
+    for entry in Path::new(ROOT).join(folder).read_dir().unwrap() {
+        let path = entry.unwrap().path();
+        let module = path.file_stem().unwrap().to_str().unwrap();
+        if ["lib", "main", "mod"].contains(&module) {
+            continue;
+        }
+        let own = rank(module).unwrap_or_else(|| panic!("give {module} a rank"));
+        for file in sources(&path) {
+            for import in std::fs::read_to_string(&file).unwrap().split(prefix).skip(1) {
+                let group = import.strip_prefix('{').map(|group| group.split(';').next().unwrap());
+                let words =
+                    group.unwrap_or(import).split(|c: char| !c.is_alphanumeric() && c != '_');
+                for target in words.take(if group.is_some() { usize::MAX } else { 1 }) {
+                    assert!(
+                        target == module || rank(target).is_none_or(|rank| rank < own),
+                        "{} imports {target}",
+                        file.display()
+                    );
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn imports_run_downward() {
+    assert_imports_run_downward("src", "crate::", LAYERS);
+    assert_imports_run_downward("src/features", "crate::features::", FEATURES);
+}
+
+#[test]
+fn features_know_no_transport_and_no_deployment() {
+    for file in sources(&Path::new(ROOT).join("src/features")) {
+        let source = std::fs::read_to_string(&file).unwrap();
+        for name in ["async_graphql", "axum", "fred", "sqlx", "DbBackend"] {
+            assert!(!source.contains(name), "{} uses {name}", file.display());
+        }
+    }
+}
+
+#[test]
+fn schema_graphql_is_current() {
+    let printed =
+        std::process::Command::new(env!("CARGO_BIN_EXE_wenda")).arg("schema").output().unwrap();
+    let stored = std::fs::read(Path::new(ROOT).join("schema.graphql")).unwrap();
+    assert!(printed.stdout == stored, "run: cargo run -- schema > schema.graphql");
+}

@@ -1,0 +1,175 @@
+//! A site with its own database, and the servers that run it.
+
+use std::ops::Deref;
+use std::process::Stdio;
+
+use sea_orm::{ConnectionTrait, Database, DatabaseConnection, Statement};
+use tempfile::TempDir;
+use tokio::io::{AsyncBufReadExt, BufReader};
+use tokio::process::{Child, Command};
+use wenda::app::Server;
+use wenda::config::Settings;
+
+use super::Client;
+
+pub struct Site {
+    pub folder: TempDir,
+    pub database_url: Option<String>,
+    pub redis_url: Option<String>,
+    database_name: String,
+}
+
+fn admin_url() -> Option<String> {
+    std::env::var("WENDA_TEST_DATABASE_URL").ok()
+}
+
+async fn administer(statement: &str) {
+    let admin = Database::connect(admin_url().unwrap()).await.unwrap();
+    admin.execute_unprepared(statement).await.unwrap();
+    admin.close().await.unwrap();
+}
+
+impl Site {
+    pub async fn new() -> Self {
+        let database_name = format!("wenda_test_{:016x}", rand::random::<u64>());
+        let mut database_url = None;
+        if let Some(admin) = admin_url() {
+            administer(&format!("CREATE DATABASE {database_name}")).await;
+            let mut url = url::Url::parse(&admin).unwrap();
+            url.set_path(&database_name);
+            database_url = Some(url.into());
+        }
+        let redis_url = std::env::var("WENDA_TEST_REDIS_URL").ok();
+        Self { folder: TempDir::new().unwrap(), database_url, redis_url, database_name }
+    }
+
+    /// A new site and its one server.
+    pub async fn running() -> (Self, Node) {
+        let site = Self::new().await;
+        let node = site.start().await;
+        (site, node)
+    }
+
+    pub async fn start(&self) -> Node {
+        self.start_with(|_| {}).await
+    }
+
+    pub async fn start_with(&self, adjust: impl FnOnce(&mut Settings)) -> Node {
+        let mut settings = Settings {
+            listen: Some("127.0.0.1:0".into()),
+            data_dir: Some(self.folder.path().to_str().unwrap().into()),
+            database_url: self.database_url.clone(),
+            redis_url: self.redis_url.clone(),
+            rate_limits: Some("off".into()),
+            ..Settings::default()
+        };
+        adjust(&mut settings);
+        let server = Server::start(settings.check().unwrap()).await.unwrap();
+        Node { visitor: Client::new(&server.address().to_string()), server }
+    }
+
+    /// The real binary, set up for this site.
+    pub fn command(&self) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_wenda"));
+        command
+            .env_clear()
+            .env("WENDA_LISTEN", "127.0.0.1:0")
+            .env("WENDA_DATA_DIR", self.folder.path())
+            .env("WENDA_DATABASE_URL", self.database_url.as_deref().unwrap_or_default())
+            .env("WENDA_REDIS_URL", self.redis_url.as_deref().unwrap_or_default())
+            .env("WENDA_RATE_LIMITS", "off")
+            .kill_on_drop(true);
+        command
+    }
+
+    /// Starts a server in its own process.
+    pub async fn spawn(&self) -> (Child, Client) {
+        let mut process = self.command().stdout(Stdio::piped()).spawn().unwrap();
+        let mut banner = BufReader::new(process.stdout.as_mut().unwrap()).lines();
+        let line = banner.next_line().await.unwrap().expect("the server stopped");
+        let client = Client::new(line.strip_prefix("wenda is listening on ").unwrap());
+        (process, client)
+    }
+
+    async fn connect(&self) -> DatabaseConnection {
+        let sqlite = format!("sqlite://{}", self.folder.path().join("wenda.db").display());
+        Database::connect(self.database_url.clone().unwrap_or(sqlite)).await.unwrap()
+    }
+
+    /// Reaches behind the API, to set up what it cannot.
+    pub async fn sql(&self, statement: &str) {
+        let db = self.connect().await;
+        db.execute_unprepared(statement).await.unwrap();
+        db.close().await.unwrap();
+    }
+
+    /// The number of rows in `from`, which may go on to a WHERE clause.
+    pub async fn count(&self, from: &str) -> i64 {
+        let db = self.connect().await;
+        let statement = Statement::from_string(
+            db.get_database_backend(),
+            format!("SELECT COUNT(*) FROM {from}"),
+        );
+        let count =
+            db.query_one_raw(statement).await.unwrap().unwrap().try_get_by_index(0).unwrap();
+        db.close().await.unwrap();
+        count
+    }
+
+    /// Every stored counter equals a count of the rows behind it.
+    pub async fn assert_counters_are_exact(&self) {
+        let votes =
+            |value| format!("(SELECT COUNT(*) FROM vote WHERE post_id = p.id AND value = {value})");
+        let children = |kind| {
+            format!("(SELECT COUNT(*) FROM post c WHERE c.parent_id = p.id AND c.kind = {kind})")
+        };
+        let earned = "(SELECT COALESCE(SUM(CASE WHEN value = 1 THEN 10 ELSE -2 END), 0) FROM vote \
+                      JOIN post ON post.id = post_id WHERE author_id = m.id AND kind <> 3)";
+        for wrong in [
+            format!("post p WHERE upvotes <> base_upvotes + {}", votes(1)),
+            format!("post p WHERE downvotes <> base_downvotes + {}", votes(-1)),
+            format!("post p WHERE answer_count <> {}", children(2)),
+            format!("post p WHERE comment_count <> {}", children(3)),
+            format!("member m WHERE reputation <> base_reputation + {earned}"),
+            "post WHERE score <> upvotes - downvotes".into(),
+            "post_tag t JOIN post p ON p.id = post_id WHERE t.score <> p.score".into(),
+        ] {
+            assert_eq!(self.count(&wrong).await, 0, "{wrong}");
+        }
+    }
+
+    pub async fn finish_jobs(&self) {
+        super::eventually("an empty outbox", async || self.count("job").await == 0).await;
+    }
+}
+
+impl Drop for Site {
+    fn drop(&mut self) {
+        if self.database_url.is_some() {
+            let statement = format!("DROP DATABASE {} WITH (FORCE)", self.database_name);
+            let runtime =
+                || tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+            let _ = std::thread::spawn(move || runtime().block_on(administer(&statement))).join();
+        }
+    }
+}
+
+/// A server in this process. It acts as a visitor's client.
+pub struct Node {
+    pub server: Server,
+    visitor: Client,
+}
+
+impl Node {
+    pub async fn stop(self) {
+        self.server.stop().await;
+    }
+}
+
+impl Deref for Node {
+    type Target = Client;
+
+    fn deref(&self) -> &Client {
+        &self.visitor
+    }
+}
