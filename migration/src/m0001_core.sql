@@ -146,5 +146,5 @@ CREATE TABLE imported_row (
     source_table TEXT NOT NULL,
     source_id TEXT NOT NULL,
     local_id BIGINT NOT NULL,
-    PRIMARY KEY (source, source_table, source_id)
+    PRIMARY KEY (source_id, source_table, source)
 ) {clustered};

@@ -4,14 +4,19 @@ use std::collections::{HashMap, HashSet};
 
 use ammonia::UrlRelative;
 use htmd::HtmlToMarkdown;
+use htmd::element_handler::{Element, HandlerResult, Handlers};
 use htmd::options::{BulletListMarker, NestingDepthLimit, Options, TranslationMode};
 use url::Url;
 
-use super::html;
+use super::{html, markdown};
+
+/// Their Markdown spellings fail in some places, so the careful converter often keeps the HTML.
+const DELICATE_TAGS: [&str; 3] = ["strong", "em", "br"];
 
 pub struct MarkdownConverter {
     simplifier: ammonia::Builder<'static>,
-    converter: HtmlToMarkdown,
+    careful: HtmlToMarkdown,
+    eager: HtmlToMarkdown,
 }
 
 impl MarkdownConverter {
@@ -24,24 +29,48 @@ impl MarkdownConverter {
             .generic_attributes(HashSet::new())
             .tag_attributes(HashMap::from([
                 ("a", ["href", "title"].into()),
+                ("code", ["class"].into()),
                 ("img", ["src", "alt", "title"].into()),
                 ("ol", ["start"].into()),
             ]))
             .link_rel(None)
             .url_relative(base.map_or(UrlRelative::PassThrough, UrlRelative::RewriteWithBase));
-        let options = Options {
-            translation_mode: TranslationMode::Faithful,
-            nesting_depth_limit: NestingDepthLimit::Error(128),
-            bullet_list_marker: BulletListMarker::Dash,
-            ul_bullet_spacing: 1,
-            ol_number_spacing: 1,
-            pad_table_cells: false,
-            ..Options::default()
+        let builder = || {
+            HtmlToMarkdown::builder().options(Options {
+                translation_mode: TranslationMode::Faithful,
+                nesting_depth_limit: NestingDepthLimit::Error(128),
+                bullet_list_marker: BulletListMarker::Dash,
+                ul_bullet_spacing: 1,
+                ol_number_spacing: 1,
+                pad_table_cells: false,
+                ..Options::default()
+            })
         };
-        Self { simplifier, converter: HtmlToMarkdown::builder().options(options).build() }
+        let eager = builder().add_handler(DELICATE_TAGS.into(), spell_in_markdown).build();
+        Self { simplifier, careful: builder().build(), eager }
     }
 
     pub fn convert(&self, html: &str) -> std::io::Result<String> {
-        self.converter.convert(self.simplifier.clean(html).to_string().as_str())
+        let html = self.simplifier.clean(html).to_string();
+        let careful = self.careful.convert(html.as_str())?;
+        if !DELICATE_TAGS.iter().any(|tag| careful.contains(&format!("<{tag}>"))) {
+            return Ok(careful);
+        }
+        let eager = self.eager.convert(html.as_str())?;
+        let shown = |source| markdown::render(source).split_whitespace().collect::<String>();
+        Ok(if shown(&eager) == shown(&careful) { eager } else { careful })
     }
+}
+
+fn spell_in_markdown(handlers: &dyn Handlers, element: &Element<'_>) -> Option<HandlerResult> {
+    let marker = match element.tag {
+        "strong" => "**",
+        "em" => "*",
+        _ => return Some("  \n".into()),
+    };
+    let content = handlers.walk_children_content(element.node, element.context);
+    if content.is_empty() || content.trim() != content {
+        return handlers.fallback(element);
+    }
+    Some(format!("{marker}{content}{marker}").into())
 }

@@ -5,8 +5,10 @@ use comrak::{Arena, Options};
 
 use super::html;
 
-/// Text nested deeper would make the work of the sanitiser quadratic, so it is shown as typed.
+/// Text past these limits would keep the sanitiser busy for seconds, so it is shown as typed.
+/// Only a table whose short rows are filled out can have more nodes than a post has characters.
 const MAX_NESTING: usize = 64;
+const MAX_NODES: usize = 50_000;
 
 pub fn render(source: &str) -> String {
     let options = options();
@@ -14,14 +16,15 @@ pub fn render(source: &str) -> String {
     let document = comrak::parse_document(&arena, source, &options);
 
     let mut raw_html = html::RawHtmlFilter::default();
-    let mut depth = 0;
+    let (mut depth, mut nodes) = (0, 0);
     for edge in document.traverse() {
         let comrak::arena_tree::NodeEdge::Start(node) = edge else {
             depth -= 1;
             continue;
         };
         depth += 1;
-        if depth > MAX_NESTING {
+        nodes += 1;
+        if depth > MAX_NESTING || nodes > MAX_NODES {
             return html::preformatted(source);
         }
         match &mut node.data_mut().value {

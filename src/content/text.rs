@@ -7,10 +7,10 @@ pub fn is_invisible(character: char) -> bool {
         && unicode_security::skeleton(character.encode_utf8(&mut [0; 4])).next().is_none()
 }
 
-/// The number of characters that draw something.
-pub fn visible_length(text: &str) -> usize {
+/// Whether at least `count` characters draw something.
+pub fn shows_at_least(count: usize, text: &str) -> bool {
     let draws = |c: &char| !(c.is_whitespace() || c.is_control() || is_invisible(*c));
-    text.chars().filter(draws).count()
+    text.chars().filter(draws).take(count).count() == count
 }
 
 /// The text on one line, without the controls that would reorder what is shown around it.

@@ -14,7 +14,7 @@ fn tea_site(year: u32) -> Dump {
         r#"Id="4" Reputation="1" CreationDate="2014-01-05T00:00:00.000""#,
     ]);
     let posts = [
-        r#"Id="1" PostTypeId="2" ParentId="5" CreationDate="YEAR-01-01T09:00:00.000" Score="-2" OwnerDisplayName="Gone" Body="&lt;p&gt;Merged here.&lt;/p&gt;""#,
+        r#"Id="1" PostTypeId="2" ParentId="5" CreationDate="YEAR-01-01T09:00:00.000" Score="-2" OwnerDisplayName="Gone" Body="&lt;p&gt;&lt;em&gt;Merged here:&lt;/em&gt;so&lt;/p&gt;""#,
         r#"Id="2" PostTypeId="1" AcceptedAnswerId="4" CreationDate="YEAR-02-01T10:00:00.123" Score="5" OwnerUserId="1" Title="Steep &amp; &quot;stir&quot;?" Tags="&lt;green-tea&gt;&lt;c++&gt;" ContentLicense="CC BY-SA 3.0" Body="&lt;p&gt;Use &lt;strong&gt;H&lt;sub&gt;2&lt;/sub&gt;O&lt;/strong&gt;, 2 * 3 and &amp;lt;T&amp;gt;. &lt;a href=&quot;/q/5&quot; rel=&quot;nofollow&quot;&gt;More&lt;/a&gt;&lt;/p&gt;&#xA;&lt;pre class=&quot;lang-py&quot;&gt;&lt;code&gt;a &amp;lt; b&#xA;&lt;/code&gt;&lt;/pre&gt;&lt;script&gt;alert(1)&lt;/script&gt;""#,
         r#"Id="3" PostTypeId="2" ParentId="2" CreationDate="YEAR-02-02T10:00:00.000" Score="9" OwnerUserId="2" Body="&lt;p&gt;Popular.&lt;/p&gt;""#,
         r#"Id="4" PostTypeId="2" ParentId="2" CreationDate="YEAR-02-03T10:00:00.000" Score="1" OwnerUserId="3" Body="&lt;p&gt;Accepted.&lt;/p&gt;""#,
@@ -29,7 +29,7 @@ fn tea_site(year: u32) -> Dump {
         (100..400)
             .map(|id| format!(r#"Id="{id}" PostTypeId="5" CreationDate="{year}-03-04T00:00:00""#)),
     );
-    posts.push(format!(r#"Id="5" PostTypeId="1" CreationDate="{year}-03-01T10:00:00.000" Score="0" OwnerUserId="77" Title="Oolong?" Tags="|oolong|green-tea|" Body="Hm""#));
+    posts.push(format!(r#"Id="5" PostTypeId="1" CreationDate="{year}-03-01T10:00:00.000" Score="0" OwnerUserId="77" Title="Oolong?" Tags="|oolong|green-tea|" Body="&lt;p&gt;&lt;em&gt;Hm?&lt;/em&gt;&lt;br&gt;So.&lt;/p&gt;""#));
     let comments = rows(&[
         r#"Id="1" PostId="3" Score="2" Text="Thanks, *really*." CreationDate="2019-01-01T00:00:00.000" UserDisplayName="Guest""#,
         r#"Id="2" PostId="6" Score="0" Text="On a tag wiki" CreationDate="2019-01-01T00:00:00.000" UserId="1""#,
@@ -69,7 +69,7 @@ async fn an_archive_is_imported_whole_under_a_running_server() {
     assert_eq!(top["title"], "Steep & \"stir\"?");
     assert_eq!(
         top["body"],
-        "Use **H<sub>2</sub>O**, 2 \\* 3 and \\<T>. [More](https://tea.stackexchange.com/q/5)\n\n```\na < b\n```"
+        "Use **H<sub>2</sub>O**, 2 \\* 3 and \\<T>. [More](https://tea.stackexchange.com/q/5)\n\n```py\na < b\n```"
     );
     assert_eq!(top["createdAt"], "2015-02-01T10:00:00.123Z");
     assert_eq!(
@@ -99,6 +99,8 @@ async fn an_archive_is_imported_whole_under_a_running_server() {
         (&Value::Null, json!(["oolong", "green-tea"]))
     );
     let merged = &other["answers"]["nodes"][0];
+    assert_eq!(other["body"], "*Hm?*  \nSo.");
+    assert_eq!(merged["body"], "<em>Merged here:</em>so", "stars would not render here");
     assert_eq!((&merged["score"], &merged["downvoteCount"]), (&json!(-2), &json!(2)));
     assert_eq!(merged["credit"], json!({ "authorName": "Gone", "authorUrl": null }));
     assert_eq!(

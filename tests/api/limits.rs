@@ -95,10 +95,10 @@ async fn documents_past_a_limit_are_refused_on_both_transports() {
         ),
         (format!("{{ {} }}", aliases(1000, "viewer { id }")), json!({}), "TOO_COMPLEX", "costs"),
         (
-            format!("{{ questions(first: 100) {{ nodes {{ {}: id }} }} }}", "a".repeat(60_000)),
-            json!({}),
-            "TOO_COMPLEX",
-            "costs",
+            format!("{{ {}: __typename }}", "a".repeat(257)), json!({}), "TOO_COMPLEX", "256 characters"),
+(format!("{{ viewer {} {{ id }} }}", "@a".repeat(30_000)), json!({}), "TOO_COMPLEX", "selections and values"),
+(format!("{{ viewer({}) {} }}", aliases(2400, "1"), "viewer ".repeat(2400)), json!({}), "BAD_USER_INPUT", "selected twice"),
+("{ questions(first: 1) { __typename } ...More } fragment More on Query { questions { __typename } }".into(), json!({}), "BAD_USER_INPUT", "different arguments",
         ),
         (
             format!("query($n: String!) {{ {} }}", aliases(100, "user(username: $n) { id }")),

@@ -60,6 +60,7 @@ async fn text_made_to_expand_is_contained() {
     let reopened: String = (0..1500).map(|n| format!("<b x{n}>")).collect();
     for source in [
         ">".repeat(50_000),
+        format!("{}\n{}\n{}", "|a".repeat(400), "|-".repeat(400), "|a\n".repeat(300)),
         "<div>".repeat(10_000),
         "*a ".repeat(8000) + &" a*".repeat(8000),
         format!("x{reopened}{}", "\n\nx".repeat(5000)),
@@ -67,9 +68,12 @@ async fn text_made_to_expand_is_contained() {
         let html = rendered(&ann, &source).await["bodyHtml"].as_str().unwrap().len();
         assert!(html < 10 * source.len(), "{html} bytes from {}", &source[..20]);
     }
-    let table = format!("{}\n{}\n{}", "|a".repeat(400), "|-".repeat(400), "|a\n".repeat(300));
+    let repeated_link =
+        format!(r#"<div><a title="{}"></div>{}"#, "t".repeat(20_000), "<div>x</div>".repeat(100));
     assert_eq!(
-        mistakes(&ann.mutate("askQuestion", json!({ "title": "Why?", "body": table }), "").await),
+        mistakes(
+            &ann.mutate("askQuestion", json!({ "title": "Why?", "body": repeated_link }), "").await
+        ),
         ["INVALID body"]
     );
 }

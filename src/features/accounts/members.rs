@@ -117,7 +117,8 @@ impl TakenNames {
         let caseless = tx.any_of(Column::CaselessKey, wanted.iter().map(|name| &name.caseless_key));
         let lookalike =
             tx.any_of(Column::LookalikeKey, wanted.iter().map(|name| &name.lookalike_key));
-        let members = Entity::find().filter(caseless.or(lookalike)).all(tx).await?;
+        let mut members = Entity::find().filter(caseless).all(tx).await?;
+        members.extend(Entity::find().filter(lookalike).all(tx).await?);
         let keys = members.into_iter().map(|member| (member.caseless_key, member.lookalike_key));
         let (caseless, lookalike) = keys.unzip();
         Ok(Self { caseless, lookalike })

@@ -33,7 +33,7 @@ impl ImportedMember {
             with_suffix("user", format!("-{:012x}", rand::random::<u64>() >> 16)),
         ];
         let name = text::shorten(&text::single_line(name), MAX_DISPLAY_NAME);
-        let display_name = (text::visible_length(&name) > 0).then_some(name);
+        let display_name = text::shows_at_least(1, &name).then_some(name);
         Self {
             usernames: usernames.into_iter().flatten().collect(),
             display_name,

@@ -9,7 +9,7 @@ use crate::content::{html, markdown, names, text};
 const TITLE_LENGTH: RangeInclusive<usize> = 2..=200;
 const MAX_POST_LENGTH: usize = 50_000;
 const MAX_COMMENT_LENGTH: usize = 5_000;
-/// A few lines of a table or of link references can expand to megabytes.
+/// An unclosed link is repeated in each block after it, which can make megabytes.
 const MAX_HTML_BYTES: usize = 1 << 20;
 const EXCERPT_LENGTH: usize = 200;
 const MAX_TAGS: usize = 5;
@@ -36,7 +36,7 @@ impl Body {
         if source.chars().count() > max {
             return Err(format!("The text is longer than {max} characters."));
         }
-        if text::visible_length(&source) == 0 {
+        if !text::shows_at_least(1, &source) {
             return Err("The text is empty.".into());
         }
         let body = Self::render(source, kind);
@@ -49,7 +49,7 @@ impl Body {
 
 pub(super) fn check_title(typed: &str) -> Result<(), String> {
     let (min, max) = TITLE_LENGTH.into_inner();
-    if typed.chars().count() > max || text::visible_length(typed) < min {
+    if typed.chars().count() > max || !text::shows_at_least(min, typed) {
         return Err(format!("A title has {min} to {max} characters."));
     }
     Ok(())

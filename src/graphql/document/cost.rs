@@ -4,9 +4,9 @@
 use std::collections::{HashMap, HashSet};
 
 use async_graphql::parser::types::{
-    ExecutableDocument, Field, OperationType, Selection, SelectionSet,
+    Directive, ExecutableDocument, Field, OperationType, Selection, SelectionSet,
 };
-use async_graphql::{Name, Variables};
+use async_graphql::{Name, Positioned, Variables};
 use async_graphql_value::{ConstValue, Value};
 
 use super::{bad_input, variables};
@@ -142,7 +142,7 @@ enum Parent {
 
 struct Walk<'a> {
     document: &'a ExecutableDocument,
-    /// Counts values in arguments too.
+    /// Counts directives and the values in arguments too.
     selections: usize,
     /// The fragments being expanded.
     open: Vec<&'a Name>,
@@ -176,6 +176,7 @@ impl<'a> Walk<'a> {
             }
             self.count_selection()?;
             cost.fixed += 1;
+            self.directives(selection.node.directives(), cost)?;
             match &selection.node {
                 Selection::Field(field) => self.field(&field.node, parent, depth, cost)?,
                 Selection::InlineFragment(inline) => {
@@ -183,12 +184,13 @@ impl<'a> Walk<'a> {
                 }
                 Selection::FragmentSpread(spread) => {
                     let name = &spread.node.fragment_name.node;
-                    cost.fixed += points(name.len());
+
                     let unknown = || bad_input(format!("Fragment \"{name}\" is not defined."));
                     let fragment = self.document.fragments.get(name).ok_or_else(unknown)?;
                     if self.open.contains(&name) {
                         return Err(bad_input(format!("Fragment \"{name}\" spreads itself.")));
                     }
+                    self.directives(&fragment.node.directives, cost)?;
                     self.used.insert(name);
                     self.open.push(name);
                     self.selection_set(&fragment.node.selection_set.node, parent, depth + 1, cost)?;
@@ -238,6 +240,18 @@ impl<'a> Walk<'a> {
         let mut each = Cost::default();
         self.selection_set(&field.selection_set.node, &page, depth + 1, &mut each)?;
         cost.terms.push(Term::Repeated(length, each));
+        Ok(())
+    }
+
+    fn directives(&mut self, directives: &[Positioned<Directive>], cost: &mut Cost) -> Result<()> {
+        for directive in directives {
+            self.count_selection()?;
+            directive
+                .node
+                .arguments
+                .iter()
+                .try_for_each(|(_, value)| self.value(&value.node, cost))?;
+        }
         Ok(())
     }
 

@@ -2,6 +2,7 @@
 //! Parsing and validation happen once for each document, and are cached under its SHA-256.
 
 mod cost;
+mod overlap;
 mod source;
 mod validation;
 mod variables;
@@ -132,7 +133,7 @@ impl Documents {
             return Ok(document);
         }
 
-        source::check_nesting(text)?;
+        source::check_shape(text)?;
         let syntax = async_graphql::parser::parse_query(text)
             .map_err(|error| Reply::refusing(vec![error.into()]))?;
         let costs = cost::measure(&syntax)?;

@@ -5,6 +5,7 @@ use crate::platform::error::{Error, Result};
 const MAX_BYTES: usize = 64 << 10;
 /// Room for the deepest allowed selection to take a nested argument.
 const MAX_BRACKETS: usize = 40;
+const MAX_NAME_BYTES: usize = 256;
 
 pub fn check_size(text: &str) -> Result<()> {
     if text.len() > MAX_BYTES {
@@ -15,9 +16,9 @@ pub fn check_size(text: &str) -> Result<()> {
     Ok(())
 }
 
-/// The parser recurses on every kind of bracket, and caps only selections.
-pub fn check_nesting(text: &str) -> Result<()> {
-    let (mut rest, mut depth) = (text.as_bytes(), 0_usize);
+/// The parser recurses on every kind of bracket, and the validator copies names into each error.
+pub fn check_shape(text: &str) -> Result<()> {
+    let (mut rest, mut depth, mut name_bytes) = (text.as_bytes(), 0_usize, 0);
     while let Some((&byte, tail)) = rest.split_first() {
         rest = match byte {
             b'#' => skip_past(tail, &[b"\n", b"\r"], &[]).unwrap_or_default(),
@@ -35,6 +36,12 @@ pub fn check_nesting(text: &str) -> Result<()> {
             b'{' | b'[' | b'(' => depth += 1,
             b'}' | b']' | b')' => depth = depth.saturating_sub(1),
             _ => {}
+        }
+        name_bytes = if byte.is_ascii_alphanumeric() || byte == b'_' { name_bytes + 1 } else { 0 };
+        if name_bytes > MAX_NAME_BYTES {
+            return Err(Error::TooComplex(format!(
+                "The document has a name of over {MAX_NAME_BYTES} characters."
+            )));
         }
         if depth > MAX_BRACKETS {
             return Err(Error::TooComplex(format!(

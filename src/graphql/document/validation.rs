@@ -8,7 +8,7 @@ use async_graphql::registry::{MetaType, MetaTypeName, Registry};
 use async_graphql::{Request, ServerError, ValidationResult};
 use futures_util::FutureExt;
 
-use super::bad_input;
+use super::{bad_input, overlap};
 use crate::graphql::Reply;
 use crate::graphql::schema::{self, Schema};
 use crate::platform::error::Error;
@@ -32,6 +32,7 @@ impl Validator {
 
     pub fn validate(&self, document: &ExecutableDocument) -> Result<(), Reply> {
         self.check_variable_types(document)?;
+        overlap::check(&self.registry, document)?;
         let mut request = Request::new("");
         request.set_parsed_query(document.clone());
         let response = self.schema.execute(request).now_or_never();

@@ -21,6 +21,8 @@ use crate::platform::error::Error;
 const INIT_TIMEOUT: Duration = Duration::from_secs(5);
 const SEND_TIMEOUT: Duration = Duration::from_secs(10);
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
+/// After an oversized message nothing more can be read, the client's close included.
+const UNREADABLE_CLOSE_PAUSE: Duration = Duration::from_millis(50);
 const UNANSWERED_PINGS: u8 = 3;
 const MAX_SUBSCRIPTIONS: usize = 100;
 const MAX_SUBSCRIPTION_BYTES: usize = 512 << 10;
@@ -257,7 +259,7 @@ impl Session {
             .await;
         // Dropping a socket with unread bytes resets it, and the client may lose the close code.
         if close == Close::TOO_BIG {
-            sleep(CLOSE_TIMEOUT).await;
+            sleep(UNREADABLE_CLOSE_PAUSE).await;
         } else {
             let _ = timeout(CLOSE_TIMEOUT, async {
                 while let Some(Ok(_)) = self.socket.recv().await {}

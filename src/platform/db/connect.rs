@@ -83,6 +83,11 @@ async fn postgres(options: &PgConnectOptions) -> anyhow::Result<Pools> {
             ("default_transaction_isolation", "read committed".to_owned()),
             ("lock_timeout", milliseconds(LOCK_TIMEOUT)),
             ("idle_in_transaction_session_timeout", milliseconds(STALL_TIMEOUT)),
+            // Every statement is written for an index. A plan is kept for as long as its connection,
+            // and one made while a table was small would go on scanning it as it grows.
+            ("plan_cache_mode", "force_generic_plan".to_owned()),
+            ("enable_seqscan", "off".to_owned()),
+            ("enable_bitmapscan", "off".to_owned()),
             ("jit", "off".to_owned()),
         ]);
     let open = |size| {

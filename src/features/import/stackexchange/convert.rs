@@ -53,6 +53,21 @@ pub fn tags(row: &Row) -> (Vec<String>, Vec<&str>) {
     (names, refused)
 }
 
+/// Moves each code block's language from `<pre class="lang-py …">` to where converters look for it.
+fn with_standard_languages(html: &str) -> String {
+    let mut pieces = html.split(r#"<pre class="lang-"#);
+    let mut rewritten = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let (attributes, content) = piece.split_once('>').unwrap_or_default();
+        let language = attributes.split([' ', '"']).next().unwrap_or_default();
+        rewritten.push_str(&match content.strip_prefix("<code>") {
+            Some(code) => format!(r#"<pre><code class="language-{language}">{code}"#),
+            None => format!("<pre>{content}"),
+        });
+    }
+    rewritten
+}
+
 pub struct Author {
     pub id: MemberId,
     pub name: Option<Box<str>>,
@@ -87,7 +102,9 @@ impl PostConverter {
         let (markdown, downvotes) = if kind == Kind::Comment {
             (row.required("Text")?.to_owned(), 0)
         } else {
-            let converted = self.markdown.convert(row.text("Body").unwrap_or_default());
+            let converted = self
+                .markdown
+                .convert(&with_standard_languages(row.text("Body").unwrap_or_default()));
             let markdown = converted.map_err(|_| "its Body is nested too deeply")?;
             (markdown, self.downvotes.get(&id).copied().unwrap_or(0))
         };
