@@ -33,8 +33,8 @@ pub struct Loaders {
 
 #[derive(Default)]
 struct State {
-    /// Each key keeps its first value. async-graphql merges the results of repeated fields, and
-    /// must not merge two different lists.
+    /// Each key keeps its first value, so that a response agrees with itself, and so that an
+    /// audience is split by the same facts that its executions saw.
     seen: foldhash::HashMap<Key, Cached>,
     loaders: Vec<Arc<dyn AnyLoader>>,
     /// Cancelled when the keys now queued have been loaded.

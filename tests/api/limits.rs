@@ -97,7 +97,7 @@ async fn documents_past_a_limit_are_refused_on_both_transports() {
         (
             format!("{{ {}: __typename }}", "a".repeat(257)), json!({}), "TOO_COMPLEX", "256 characters"),
 (format!("{{ viewer {} {{ id }} }}", "@a".repeat(30_000)), json!({}), "TOO_COMPLEX", "selections and values"),
-(format!("{{ viewer({}) {} }}", aliases(2400, "1"), "viewer ".repeat(2400)), json!({}), "BAD_USER_INPUT", "selected twice"),
+(format!("{{ viewer({}) {} }}", aliases(2400, "1"), "viewer ".repeat(2400)), json!({}), "BAD_USER_INPUT", "Unknown argument"),
 ("{ questions(first: 1) { __typename } ...More } fragment More on Query { questions { __typename } }".into(), json!({}), "BAD_USER_INPUT", "different arguments",
         ),
         (
@@ -116,12 +116,7 @@ async fn documents_past_a_limit_are_refused_on_both_transports() {
             "TOO_COMPLEX",
             "costs",
         ),
-        (
-            "mutation { logout { __typename } ... { logout { __typename } } }".into(),
-            json!({}),
-            "BAD_USER_INPUT",
-            "twice",
-        ),
+        ("{ viewer { user { a: id } } viewer { user { a: username } } }".into(), json!({}), "BAD_USER_INPUT", "selected twice"),
         (
             "query($a: [Nothing] = [1]) { __typename }".into(),
             json!({}),

@@ -101,19 +101,16 @@ async fn a_new_answer_echoes_its_client_key_to_its_author_alone() {
 }
 
 #[tokio::test]
-async fn a_subscription_needs_a_question_and_one_plain_field() {
+async fn a_subscription_needs_a_question_and_one_field() {
     let (_site, node) = Site::running().await;
     let ann = node.member("ann").await;
     let question = ann.ask("Why?").await;
     let two = "subscription($id: ID!) { votesChanged(questionId: $id) { id } answerPosted(questionId: $id) { id } }";
-    let fragment =
-        "subscription($id: ID!) { ... on Subscription { votesChanged(questionId: $id) { id } } }";
     let skipped = "subscription($id: ID!) { votesChanged(questionId: $id) @skip(if: true) { id } }";
     for (query, id) in [
         (VOTES, ann.answer(&question, "So.").await),
         (VOTES, json!("junk")),
         (two, question.clone()),
-        (fragment, question.clone()),
         (skipped, question),
     ] {
         let message = node.watch(query, json!({ "id": id })).await.receive().await;

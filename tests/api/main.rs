@@ -9,6 +9,7 @@ mod accounts;
 mod batching;
 mod cluster;
 mod durability;
+mod fragments;
 mod http;
 mod import;
 mod limits;

@@ -70,8 +70,12 @@ async fn queries_and_mutations_run_in_order_and_complete() {
     assert_eq!(socket.receive().await, json!({ "type": "complete", "id": id }));
     assert_eq!(socket.event().await["nodes"], json!([{ "title": "Why?" }]));
     assert_eq!(socket.receive().await, json!({ "type": "complete", "id": "2" }));
-    let refusal = socket.receive().await;
-    assert_eq!((&refusal["type"], &refusal["id"]), (&json!("error"), &json!("3")));
+    let half_an_emoji = r#"{"type":"subscribe","id":"4","payload":{"query":"{__typename}","variables":{"a":"\ud83d"}}}"#;
+    socket.stream.send(half_an_emoji.into()).await.unwrap();
+    for id in ["3", "4"] {
+        let refusal = socket.receive().await;
+        assert_eq!((&refusal["type"], &refusal["id"]), (&json!("error"), &json!(id)));
+    }
 }
 
 #[tokio::test]

@@ -104,25 +104,12 @@ fn points(bytes: usize) -> u64 {
 
 /// The cost of each operation, by name.
 pub fn measure(document: &ExecutableDocument) -> Result<HashMap<Option<Name>, Cost>> {
-    let mut walk = Walk {
-        document,
-        selections: 0,
-        open: Vec::new(),
-        used: HashSet::new(),
-        mutations: HashSet::new(),
-    };
+    let mut walk = Walk { document, selections: 0, open: Vec::new(), used: HashSet::new() };
     let mut costs = HashMap::new();
     for (name, operation) in document.operations.iter() {
         let (kind, root) = (operation.node.ty, &operation.node.selection_set.node);
-        let is_one_field =
-            matches!(root.items.as_slice(), [only] if matches!(only.node, Selection::Field(_)));
-        if kind == OperationType::Subscription && !is_one_field {
-            return Err(bad_input(
-                "A subscription selects exactly one field, outside any fragment.",
-            ));
-        }
         let mut cost = Cost::default();
-        walk.mutations.clear();
+
         walk.selection_set(root, &Parent::Root(kind), 1, &mut cost)?;
         costs.insert(name.cloned(), cost);
     }
@@ -147,7 +134,6 @@ struct Walk<'a> {
     /// The fragments being expanded.
     open: Vec<&'a Name>,
     used: HashSet<&'a Name>,
-    mutations: HashSet<&'a Name>,
 }
 
 impl<'a> Walk<'a> {
@@ -212,12 +198,6 @@ impl<'a> Walk<'a> {
         cost.fixed += points(key.len());
         let length = match parent {
             _ if name == "__typename" => Length::Fixed(1),
-            // The library would run it twice.
-            Parent::Root(OperationType::Mutation) if !self.mutations.insert(key) => {
-                return Err(bad_input(format!(
-                    "The mutation \"{key}\" is selected twice. Merge the two, or alias one."
-                )));
-            }
             Parent::Root(kind) => {
                 cost.fixed +=
                     if *kind == OperationType::Mutation { MUTATION_COST } else { ROOT_FIELD_COST };
@@ -263,6 +243,8 @@ impl<'a> Walk<'a> {
                 variables::check_text(text)
                     .map_err(|fault| bad_input(format!("A string in the document {fault}.")))?;
                 cost.fixed += points(text.len());
+                // Flattening copies it to each place where its fragment is spread.
+                self.selections += points(text.len()) as usize;
             }
             Value::List(items) => items.iter().try_for_each(|item| self.value(item, cost))?,
             Value::Object(fields) => fields.values().try_for_each(|item| self.value(item, cost))?,

@@ -2,7 +2,7 @@
 //! Parsing and validation happen once for each document, and are cached under its SHA-256.
 
 mod cost;
-mod overlap;
+mod merge;
 mod source;
 mod validation;
 mod variables;
@@ -10,8 +10,10 @@ mod variables;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use async_graphql::parser::types::{ExecutableDocument, OperationDefinition, OperationType};
-use async_graphql::{Name, Request, Variables};
+use async_graphql::parser::types::{
+    ExecutableDocument, Field, OperationDefinition, OperationType, Selection,
+};
+use async_graphql::{Name, Positioned, Request, Variables};
 use serde::Deserialize;
 
 use self::cost::Cost;
@@ -51,7 +53,9 @@ struct Document {
     hash: String,
     text_bytes: usize,
     syntax: ExecutableDocument,
-    costs: HashMap<Option<Name>, Cost>,
+    /// Without directives, an operation flattens the same way for all variables.
+    has_directives: bool,
+    operations: HashMap<Option<Name>, (Cost, Arc<ExecutableDocument>)>,
 }
 
 #[derive(Clone)]
@@ -59,6 +63,7 @@ pub struct Operation {
     document: Arc<Document>,
     name: Option<Name>,
     kind: OperationType,
+    flat: Arc<ExecutableDocument>,
     variables: Variables,
     omitted: Vec<Name>,
 }
@@ -84,11 +89,10 @@ impl Operation {
     }
 
     pub(super) fn into_request(self) -> Request {
-        let mut syntax = self.document.syntax.clone();
-        variables::drop_arguments_given_by(&self.omitted, &mut syntax);
+        let mut flat = Arc::unwrap_or_clone(self.flat);
+        variables::drop_arguments_given_by(&self.omitted, &mut flat);
         let mut request = Request::new("").variables(self.variables);
-        request.operation_name = self.name.map(|name| name.to_string());
-        request.set_parsed_query(syntax);
+        request.set_parsed_query(flat);
         request
     }
 }
@@ -108,8 +112,19 @@ impl Documents {
         let (name, definition) = select(&document.syntax, params.operation_name.as_deref())?;
         let (variables, omitted) =
             variables::coerce(self.validator.registry(), definition, params.variables)?;
-        document.costs[&name].check(&variables)?;
-        Ok(Operation { kind: definition.ty, document, name, variables, omitted })
+        let (cost, flat) = &document.operations[&name];
+        cost.check(&variables)?;
+        let flat = if document.has_directives {
+            Arc::new(merge::flatten(
+                self.validator.registry(),
+                &document.syntax,
+                definition,
+                Some(&variables),
+            )?)
+        } else {
+            flat.clone()
+        };
+        Ok(Operation { kind: definition.ty, document, name, flat, variables, omitted })
     }
 
     fn document(&self, params: &Params) -> Result<Arc<Document>, Reply> {
@@ -136,12 +151,25 @@ impl Documents {
         source::check_shape(text)?;
         let syntax = async_graphql::parser::parse_query(text)
             .map_err(|error| Reply::refusing(vec![error.into()]))?;
-        let costs = cost::measure(&syntax)?;
+        let mut costs = cost::measure(&syntax)?;
         self.validator.validate(&syntax)?;
-        let document =
-            Arc::new(Document { hash: hash.clone(), text_bytes: text.len(), syntax, costs });
-        let bytes = text.len() * TREE_TO_TEXT
-            + document.costs.values().map(Cost::heap_bytes).sum::<usize>();
+        let (mut operations, mut bytes) = (HashMap::new(), text.len() * TREE_TO_TEXT);
+        for (name, definition) in syntax.operations.iter() {
+            let cost = costs.remove(&name.cloned()).unwrap_or_default();
+            let mut flat =
+                merge::flatten(self.validator.registry(), &syntax, &definition.node, None)?;
+            merge::edit_fields(&mut flat, &mut |field| bytes += field_bytes(field));
+            bytes += cost.heap_bytes();
+            operations.insert(name.cloned(), (cost, Arc::new(flat)));
+        }
+        let (text_bytes, has_directives) = (text.len(), text.contains('@'));
+        let document = Arc::new(Document {
+            hash: hash.clone(),
+            text_bytes,
+            syntax,
+            has_directives,
+            operations,
+        });
         self.cache.insert(
             Key::of(&DocumentKey(hash)),
             cache::erase(Some(document.clone())),
@@ -154,6 +182,14 @@ impl Documents {
     fn cached(&self, hash: String) -> Option<Arc<Document>> {
         cache::restore(self.cache.get(&Key::of(&DocumentKey(hash)))?)
     }
+}
+
+fn field_bytes(field: &Field) -> usize {
+    let arguments = field
+        .arguments
+        .iter()
+        .map(|argument| size_of_val(argument) + argument.1.node.to_string().len());
+    size_of::<Positioned<Selection>>() + arguments.sum::<usize>()
 }
 
 fn bad_input(message: impl Into<String>) -> Error {

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use async_graphql::extensions::{Extension, ExtensionContext, ExtensionFactory, NextValidation};
 use async_graphql::parser::types::ExecutableDocument;
 use async_graphql::registry::{MetaType, MetaTypeName, Registry};
-use async_graphql::{Request, ServerError, ValidationResult};
+use async_graphql::{Name, Positioned, Request, ServerError, ValidationResult};
 use futures_util::FutureExt;
 
-use super::{bad_input, overlap};
+use super::{bad_input, merge};
 use crate::graphql::Reply;
 use crate::graphql::schema::{self, Schema};
 use crate::platform::error::Error;
@@ -32,9 +32,15 @@ impl Validator {
 
     pub fn validate(&self, document: &ExecutableDocument) -> Result<(), Reply> {
         self.check_variable_types(document)?;
-        overlap::check(&self.registry, document)?;
+        // `merge` judges repeated fields. The library's rule for them refuses some valid documents,
+        // and reports every pair of arguments, which can take gigabytes.
+        let (mut document, mut count) = (document.clone(), 0);
+        merge::edit_fields(&mut document, &mut |field| {
+            count += 1;
+            field.alias = Some(Positioned::new(Name::new(format!("f{count}")), field.name.pos));
+        });
         let mut request = Request::new("");
-        request.set_parsed_query(document.clone());
+        request.set_parsed_query(document);
         let response = self.schema.execute(request).now_or_never();
         let errors = response.ok_or_else(|| Error::internal("validation had to wait"))?.errors;
         if errors.is_empty() { Ok(()) } else { Err(Reply::refusing(errors)) }

@@ -1,14 +1,12 @@
 //! Checks variables against their declared types. The library skips that for cached documents, and
 //! would find a bad value only after earlier mutations had run.
 
-use async_graphql::parser::types::{
-    DocumentOperations, ExecutableDocument, OperationDefinition, Selection, SelectionSet,
-};
+use async_graphql::parser::types::{ExecutableDocument, OperationDefinition};
 use async_graphql::registry::{MetaType, MetaTypeName, Registry};
 use async_graphql::{Name, Variables};
 use async_graphql_value::{ConstValue, Value};
 
-use super::bad_input;
+use super::{bad_input, merge};
 use crate::content::text::shorten;
 use crate::platform::error::Result;
 
@@ -126,30 +124,11 @@ pub fn size_of(value: &ConstValue) -> usize {
 
 /// An argument whose variable has no value takes its own default. The library would pass null.
 pub fn drop_arguments_given_by(omitted: &[Name], document: &mut ExecutableDocument) {
-    fn visit(omitted: &[Name], set: &mut SelectionSet) {
-        for selection in &mut set.items {
-            match &mut selection.node {
-                Selection::Field(field) => {
-                    let is_omitted = |value: &Value| matches!(value, Value::Variable(name) if omitted.contains(name));
-                    field.node.arguments.retain(|(_, value)| !is_omitted(&value.node));
-                    visit(omitted, &mut field.node.selection_set.node);
-                }
-                Selection::InlineFragment(inline) => {
-                    visit(omitted, &mut inline.node.selection_set.node)
-                }
-                Selection::FragmentSpread(_) => {}
-            }
-        }
+    let is_omitted =
+        |value: &Value| matches!(value, Value::Variable(name) if omitted.contains(name));
+    if !omitted.is_empty() {
+        merge::edit_fields(document, &mut |field| {
+            field.arguments.retain(|(_, value)| !is_omitted(&value.node))
+        });
     }
-    if omitted.is_empty() {
-        return;
-    }
-    let operations: Vec<_> = match &mut document.operations {
-        DocumentOperations::Single(only) => vec![only],
-        DocumentOperations::Multiple(named) => named.values_mut().collect(),
-    };
-    let operations = operations.into_iter().map(|operation| &mut operation.node.selection_set);
-    let fragments =
-        document.fragments.values_mut().map(|fragment| &mut fragment.node.selection_set);
-    operations.chain(fragments).for_each(|set| visit(omitted, &mut set.node));
 }

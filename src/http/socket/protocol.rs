@@ -57,7 +57,7 @@ pub enum Incoming {
     /// `id` is JSON, ready to be sent back.
     Start {
         id: Arc<str>,
-        params: Params,
+        params: serde_json::Result<Params>,
     },
     Stop {
         id: Arc<str>,
@@ -105,7 +105,7 @@ impl Protocol {
                 Incoming::Init { authorization: params.authorization }
             }
             (Self::Current, "subscribe") | (Self::Legacy, "start") => {
-                Incoming::Start { id: id?, params: serde_json::from_str(payload?).ok()? }
+                Incoming::Start { id: id?, params: serde_json::from_str(payload?) }
             }
             (Self::Current, "complete") | (Self::Legacy, "stop") => Incoming::Stop { id: id? },
             (Self::Current, "ping") => Incoming::Ping,

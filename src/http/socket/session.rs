@@ -157,7 +157,11 @@ impl Session {
         self.send([protocol::ack()].into_iter().chain(keep_alive)).await
     }
 
-    async fn start(&mut self, id: Arc<str>, params: Params) -> Result<(), Close> {
+    async fn start(
+        &mut self,
+        id: Arc<str>,
+        params: serde_json::Result<Params>,
+    ) -> Result<(), Close> {
         if !self.is_acknowledged {
             return Err(Close::UNAUTHORIZED);
         }
@@ -165,7 +169,11 @@ impl Session {
         if self.subscriptions.remove(&id).is_some() && self.protocol == Protocol::Current {
             return Err(Close::DUPLICATE_ID);
         }
-        let operation = match self.state.executor.prepare(params) {
+        // Half an emoji in a variable should not end the socket's other subscriptions.
+        let params = params.map_err(|error| {
+            Error::BadInput(format!("The payload is not a GraphQL request: {error}")).into()
+        });
+        let operation = match params.and_then(|params| self.state.executor.prepare(params)) {
             Ok(operation) => operation,
             Err(refusal) => return self.refuse(&id, &refusal).await,
         };
