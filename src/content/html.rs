@@ -1,6 +1,7 @@
 //! What HTML a post may hold, and the text inside it.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use super::text;
@@ -72,6 +73,7 @@ const WORD_BREAKING_TAGS: &[&str] = &[
     "td",
     "th",
 ];
+const VOID_TAGS: &[&str] = &["br", "hr", "img"];
 const MAX_RAW_TAGS: usize = 2000;
 
 static SANITISER: LazyLock<ammonia::Builder<'static>> = LazyLock::new(|| {
@@ -102,24 +104,38 @@ pub fn preformatted(text: &str) -> String {
     sanitise(&format!("<pre>{}</pre>", ammonia::clean_text(text)))
 }
 
-/// Turns the tags that the sanitiser would drop into text, so that `Vec<String>` stays readable.
+/// Turns what only looks like markup into text, so that `Vec<String>` and `Box<U>` stay readable.
 /// It decides only what is shown: safety rests on [`sanitise`].
-#[derive(Default)]
 pub struct RawHtmlFilter {
+    /// The tags that are both opened and closed. One that is not is only being talked about.
+    paired: HashSet<&'static str>,
     tags_kept: usize,
 }
 
 impl RawHtmlFilter {
+    pub fn new(source: &str) -> Self {
+        let names = |closing: bool| {
+            let tags = source.split('<').skip(1).filter(|tag| tag.starts_with('/') == closing);
+            tags.filter_map(|tag| allowed_tag(tag_name(tag).0)).collect::<HashSet<_>>()
+        };
+        Self { paired: &names(false) & &names(true), tags_kept: 0 }
+    }
+
     pub fn keep_known_tags(&mut self, raw: &str) -> String {
         let mut pieces = raw.split('<');
         let mut filtered = pieces.next().unwrap_or_default().to_owned();
         for piece in pieces {
             let (name, rest) = tag_name(piece);
-            let is_one_of =
-                |names: &[&str]| names.iter().any(|known| known.eq_ignore_ascii_case(name));
-            let is_known = piece.starts_with("!--")
-                || (is_one_of(FORMATTING_TAGS) && rest.starts_with('>'))
-                || (is_one_of(OTHER_TAGS) && !rest.is_empty());
+            let is_markup = |tag: &str| {
+                let is_whole = if FORMATTING_TAGS.contains(&tag) {
+                    rest.starts_with('>')
+                } else {
+                    !rest.is_empty()
+                };
+                is_whole && (VOID_TAGS.contains(&tag) || self.paired.contains(tag))
+            };
+            let is_known = allowed_tag(name).is_some_and(is_markup)
+                || (piece.starts_with("!--") && piece.contains("-->"));
             let keep = is_known && self.tags_kept < MAX_RAW_TAGS;
             self.tags_kept += usize::from(keep);
             filtered.push_str(if keep { "<" } else { "&lt;" });
@@ -127,6 +143,10 @@ impl RawHtmlFilter {
         }
         filtered
     }
+}
+
+fn allowed_tag(name: &str) -> Option<&'static str> {
+    allowed_tags().find(|known| known.eq_ignore_ascii_case(name))
 }
 
 /// Splits what follows a `<` into the tag's name and the rest.

@@ -1,6 +1,7 @@
 //! Pure text functions.
 
 pub mod avatar;
+mod bare_links;
 pub mod client_key;
 pub mod from_html;
 pub mod html;

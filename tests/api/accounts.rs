@@ -198,7 +198,7 @@ async fn weak_passwords_are_refused_and_all_mistakes_come_at_once() {
         "password123",
         "aaaaaaaaaaaaaaaa",
         "qwertyuiop",
-        "woaini1314",
+        "woaini1314520",
         "quillfeather99",
         &too_long,
     ] {

@@ -31,7 +31,7 @@ fn tea_site(year: u32) -> Dump {
     );
     posts.push(format!(r#"Id="5" PostTypeId="1" CreationDate="{year}-03-01T10:00:00.000" Score="0" OwnerUserId="77" Title="Oolong?" Tags="|oolong|green-tea|" Body="&lt;p&gt;&lt;em&gt;Hm?&lt;/em&gt;&lt;br&gt;So.&lt;/p&gt;""#));
     let comments = rows(&[
-        r#"Id="1" PostId="3" Score="2" Text="Thanks, *really*." CreationDate="2019-01-01T00:00:00.000" UserDisplayName="Guest""#,
+        r#"Id="1" PostId="3" Score="2" Text="1. Thanks, *really*." CreationDate="2019-01-01T00:00:00.000" UserDisplayName="Guest""#,
         r#"Id="2" PostId="6" Score="0" Text="On a tag wiki" CreationDate="2019-01-01T00:00:00.000" UserId="1""#,
     ]);
     let votes = rows(&[
@@ -91,7 +91,7 @@ async fn an_archive_is_imported_whole_under_a_running_server() {
     let credit = json!({ "authorName": "Guest", "sourceUrl": "https://tea.stackexchange.com/posts/comments/1", "license": "CC BY-SA 4.0" });
     assert_eq!(
         answers[1]["comments"]["nodes"],
-        json!([{ "bodyHtml": "<p>Thanks, <em>really</em>.</p>\n", "score": 2, "author": null, "credit": credit }])
+        json!([{ "bodyHtml": "<p>1. Thanks, <em>really</em>.</p>\n", "score": 2, "author": null, "credit": credit }])
     );
 
     assert_eq!(

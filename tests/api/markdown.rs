@@ -34,7 +34,35 @@ async fn markdown_is_rendered_and_sanitised() {
         ),
         ("[x](javascript:alert(1))", &format!("<p><a {rel}>x</a></p>")),
         ("![x](data:text/html,y)", r#"<p><img alt="x"></p>"#),
-        (r#"<div id="app" class="modal">x"#, "<div>x\n</div>"),
+        (r#"<div id="app" class="modal">x</div>"#, "<div>x</div>"),
+        (
+            "Option<S> in a <table> or </div>",
+            "<p>Option&lt;S&gt; in a &lt;table&gt; or &lt;/div&gt;</p>",
+        ),
+        ("<!-- open\n\nnext", "&lt;!-- open\n\nnext"),
+        ("3~5元或10~20元，~~八折~~", "<p>3~5元或10~20元，<del>八折</del></p>"),
+        (
+            "请看https://a.cn/x，再看**https://b.cn**。",
+            &format!(
+                r#"<p>请看<a href="https://a.cn/x" {rel}>https://a.cn/x</a>，再看<strong><a href="https://b.cn" {rel}>https://b.cn</a></strong>。</p>"#
+            ),
+        ),
+        (
+            "`https://a.cn，` [乙](https://a.cn/（)",
+            &format!(
+                r#"<p><code>https://a.cn，</code> <a href="https://a.cn/%EF%BC%88" {rel}>乙</a></p>"#
+            ),
+        ),
+        (
+            "<https://a.cn/（>",
+            &format!(r#"<p><a href="https://a.cn/%EF%BC%88" {rel}>https://a.cn/（</a></p>"#),
+        ),
+        (
+            r"http://a.cn/b\_c/__d__/e",
+            &format!(
+                r#"<p><a href="http://a.cn/b_c/__d__/e" {rel}>http://a.cn/b_c/__d__/e</a></p>"#
+            ),
+        ),
     ] {
         assert_eq!(rendered(&ann, source).await["bodyHtml"].as_str().unwrap().trim_end(), html);
     }
@@ -61,15 +89,18 @@ async fn text_made_to_expand_is_contained() {
     for source in [
         ">".repeat(50_000),
         format!("{}\n{}\n{}", "|a".repeat(400), "|-".repeat(400), "|a\n".repeat(300)),
-        "<div>".repeat(10_000),
+        "<div>".repeat(9_000) + "</div>",
         "*a ".repeat(8000) + &" a*".repeat(8000),
-        format!("x{reopened}{}", "\n\nx".repeat(5000)),
+        format!("x</b>{reopened}{}", "\n\nx".repeat(5000)),
     ] {
         let html = rendered(&ann, &source).await["bodyHtml"].as_str().unwrap().len();
         assert!(html < 10 * source.len(), "{html} bytes from {}", &source[..20]);
     }
-    let repeated_link =
-        format!(r#"<div><a title="{}"></div>{}"#, "t".repeat(20_000), "<div>x</div>".repeat(100));
+    let repeated_link = format!(
+        r#"<a></a><div><a title="{}"></div>{}"#,
+        "t".repeat(20_000),
+        "<div>x</div>".repeat(100)
+    );
     assert_eq!(
         mistakes(
             &ann.mutate("askQuestion", json!({ "title": "Why?", "body": repeated_link }), "").await

@@ -13,6 +13,12 @@ use unicode_normalization::UnicodeNormalization;
 use crate::platform::error::{Error, Result};
 
 const LENGTH: RangeInclusive<usize> = 8..=256;
+/// zxcvbn's own lists are English. These are the usual pieces of Chinese passwords.
+const COMMON_PIECES: &[&str] = &[
+    "wenda", "woaini", "aini", "woshi", "nihao", "mima", "zhongguo", "beijing", "shanghai",
+    "baobei", "laopo", "laogong", "wodemima", "5201314", "1314520", "1314521", "1314", "520",
+    "521", "7758521", "7758258",
+];
 const MAX_WAIT: Duration = Duration::from_secs(10);
 
 /// Each hash takes 19 MiB and a whole core, so half of the cores stay free for reads.
@@ -45,7 +51,9 @@ pub async fn judge(password: &str, personal: [String; 2]) -> Result<Result<(), S
     }
     let password = normalised(password);
     off_thread(move || {
-        let strength = zxcvbn::zxcvbn(&password, &[&personal[0], &personal[1], "wenda"]);
+        let known: Vec<_> =
+            personal.iter().map(String::as_str).chain(COMMON_PIECES.iter().copied()).collect();
+        let strength = zxcvbn::zxcvbn(&password, &known);
         if strength.score() >= zxcvbn::Score::Three {
             return Ok(());
         }

@@ -8,7 +8,7 @@ use url::Url;
 
 use super::xml::Row;
 use crate::content::from_html::MarkdownConverter;
-use crate::content::names;
+use crate::content::{markdown, names};
 use crate::features::import::members::ImportedMember;
 use crate::features::posts::Body;
 use crate::features::posts::rows::{NewPost, Origin, Placement};
@@ -98,9 +98,9 @@ impl PostConverter {
                 (Kind::Comment, "posts/comments", ["UserId", "UserDisplayName"])
             }
         };
-        // Comments are published as Markdown, and have no downvotes.
+        // Comments are published as inline Markdown, and have no downvotes.
         let (markdown, downvotes) = if kind == Kind::Comment {
-            (row.required("Text")?.to_owned(), 0)
+            (markdown::as_paragraph(row.required("Text")?), 0)
         } else {
             let converted = self
                 .markdown
