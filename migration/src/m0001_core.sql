@@ -76,7 +76,7 @@ CREATE TABLE post (
 );
 -- Kinds: 1 question, 2 answer, 3 comment.
 CREATE INDEX post_newest ON post (created_at, id) WHERE kind = 1;
-CREATE INDEX post_top ON post (score, id) WHERE kind = 1;
+CREATE INDEX post_top ON post (score, created_at, id) WHERE kind = 1;
 CREATE INDEX post_answers
     ON post (parent_id, (CASE WHEN is_accepted THEN -4294967296 ELSE 0 END - score), created_at, id)
     WHERE kind = 2;
@@ -113,7 +113,7 @@ CREATE TABLE post_tag (
     PRIMARY KEY (post_id, tag_id)
 ) {clustered};
 CREATE INDEX post_tag_newest ON post_tag (tag_id, created_at, post_id);
-CREATE INDEX post_tag_top ON post_tag (tag_id, score, post_id);
+CREATE INDEX post_tag_top ON post_tag (tag_id, score, created_at, post_id);
 
 CREATE TABLE vote (
     member_id BIGINT NOT NULL REFERENCES member (id),

@@ -19,7 +19,7 @@ use crate::platform::error::Result;
 enum QuestionOrder {
     /// The latest asked first.
     Newest,
-    /// The highest score first.
+    /// The highest score first, and the latest first among equals.
     Top,
 }
 
@@ -79,11 +79,10 @@ impl Query {
         #[graphql(desc = "The cursor to start after.")] after: Option<String>,
     ) -> Result<QuestionConnection> {
         let execution = Execution::of(ctx);
-        let label = match order {
-            QuestionOrder::Newest => "newest",
-            QuestionOrder::Top => "top",
+        let list = match order {
+            QuestionOrder::Newest => List { label: "newest", sort_keys: 2 },
+            QuestionOrder::Top => List { label: "top", sort_keys: 3 },
         };
-        let list = List { label, sort_keys: 2 };
         let window = list.window(first, after)?;
         let page = |tag| QuestionPage { order: order.into(), tag, window: window.clone() };
         let page = match tag.as_deref().map(names::tag_name) {

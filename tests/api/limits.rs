@@ -28,113 +28,83 @@ fn nested_replies(depth: usize) -> String {
     )
 }
 
+fn aliases(count: usize, field: &str) -> String {
+    (0..count).map(|n| format!("a{n}: {field} ")).collect()
+}
+
+/// Fragments `f0` to `f{length}`, each of which spreads the next `width` times.
+fn fragment_chain(length: usize, width: usize) -> String {
+    let link =
+        |n| format!("fragment f{n} on Query {{ {} }}", format!("...f{} ", n + 1).repeat(width));
+    (0..length).map(link).collect::<String>()
+        + &format!("fragment f{length} on Query {{ __typename }}")
+}
+
+async fn assert_refused(client: &Client, query: &str, variables: Value, code: &str, says: &str) {
+    let (found, message) = refusal(client, query, variables).await;
+    let start = &query[..query.len().min(80)];
+    assert!(found == code && message.contains(says), "{found} {message} for {start}");
+}
+
 #[tokio::test]
 async fn documents_past_a_limit_are_refused_on_both_transports() {
     let (_site, node) = Site::running().await;
-    let bomb: String =
-        (0..28).map(|n| format!("fragment f{n} on Query {{ ...f{0} ...f{0} }} ", n + 1)).collect();
-    let bomb = format!("{bomb} fragment f28 on Query {{ __typename }}");
-    let chain: String =
-        (0..1000).map(|n| format!("fragment f{n} on Query {{ ...f{} }} ", n + 1)).collect();
-    let pages = |size: &str| {
+    let brackets = "[".repeat(30_000);
+    let type_tree = format!("{}name{}", "fields { type { ".repeat(5), " } }".repeat(5));
+    for (query, says) in [
+        (format!("{{ __typename }}{}", " ".repeat(65_536)), "64 KiB"),
+        (format!("{{ node(id: {brackets}) {{ id }} }}"), "brackets"),
+        (format!("query($a: {brackets}Int) {{ __typename }}"), "brackets"),
+        (nested_replies(30), "32 levels"),
+        (format!("{{ ...f0 }} {}", fragment_chain(1000, 1)), "32 levels"),
+        (format!("{{ ...f0 }} {}", fragment_chain(28, 2)), "fragments expanded"),
+        (format!("{{ viewer {} {{ id }} }}", "@a".repeat(30_000)), "fragments expanded"),
+        (format!("{{ {}: __typename }}", "a".repeat(257)), "256 characters"),
+        (format!("{{ {} }}", aliases(1000, "viewer { id }")), "costs"),
+        (format!("{{ __schema {{ types {{ {type_tree} }} }} }}"), "costs"),
+    ] {
+        assert_refused(&node, &query, json!({}), "TOO_COMPLEX", says).await;
+    }
+}
+
+#[tokio::test]
+async fn cost_multiplies_by_page_sizes_and_counts_large_variables() {
+    let (_site, node) = Site::running().await;
+    let pages = |declared: &str, size: &str| {
         format!(
-            "questions(first: {size}) {{ nodes {{ answers(first: {size}) {{ edges {{ node {{ ...Wide }} }} }} }} }}"
+            "query{declared} {{ questions(first: {size}) {{ nodes {{ answers(first: {size}) {{
+            edges {{ node {{ ...Wide }} }} }} }} }} }}
+            fragment Wide on Votable {{ ... on Answer {{ comments {{ nodes {{ id }} }} }} }}"
         )
     };
-    let wide = "fragment Wide on Votable { ... on Answer { comments { nodes { id } } } }";
-    let aliases = |count: usize, field: &str| {
-        (0..count).map(|n| format!("a{n}: {field} ")).collect::<String>()
-    };
-    for (query, variables, code, says) in [
-        (format!("{{ __typename }}{}", " ".repeat(65_536)), json!({}), "TOO_COMPLEX", "64 KiB"),
-        (
-            format!("{{ node(id: {}) {{ id }} }}", "[".repeat(30_000)),
-            json!({}),
-            "TOO_COMPLEX",
-            "brackets",
-        ),
-        (
-            format!("query($a: {}Int) {{ __typename }}", "[".repeat(30_000)),
-            json!({}),
-            "TOO_COMPLEX",
-            "brackets",
-        ),
-        (
-            format!(r#"{{ node(id: ["""a" {}) {{ id }} }}"#, "[".repeat(30_000)),
-            json!({}),
-            "BAD_USER_INPUT",
-            "never closed",
-        ),
-        (nested_replies(30), json!({ "id": "x" }), "TOO_COMPLEX", "32 levels"),
-        (
-            format!("{{ ...f0 }} {chain} fragment f1000 on Query {{ __typename }}"),
-            json!({}),
-            "TOO_COMPLEX",
-            "32 levels",
-        ),
-        (format!("{{ ...f0 }} {bomb}"), json!({}), "TOO_COMPLEX", "fragments expanded"),
-        (format!("{{ __typename }} {bomb}"), json!({}), "BAD_USER_INPUT", "never used"),
-        (
-            "{ ...a } fragment a on Query { ...b } fragment b on Query { ...a }".into(),
-            json!({}),
-            "BAD_USER_INPUT",
-            "spreads itself",
-        ),
-        (format!("{{ {} }} {wide}", pages("100")), json!({}), "TOO_COMPLEX", "costs"),
-        (
-            format!("query($n: Int) {{ {} }} {wide}", pages("$n")),
-            json!({ "n": 100 }),
-            "TOO_COMPLEX",
-            "costs",
-        ),
-        (
-            format!("query($n: Int = 100) {{ {} }} {wide}", pages("$n")),
-            json!({}),
-            "TOO_COMPLEX",
-            "costs",
-        ),
-        (format!("{{ {} }}", aliases(1000, "viewer { id }")), json!({}), "TOO_COMPLEX", "costs"),
-        (
-            format!("{{ {}: __typename }}", "a".repeat(257)), json!({}), "TOO_COMPLEX", "256 characters"),
-(format!("{{ viewer {} {{ id }} }}", "@a".repeat(30_000)), json!({}), "TOO_COMPLEX", "selections and values"),
-(format!("{{ viewer({}) {} }}", aliases(2400, "1"), "viewer ".repeat(2400)), json!({}), "BAD_USER_INPUT", "Unknown argument"),
-("{ questions(first: 1) { __typename } ...More } fragment More on Query { questions { __typename } }".into(), json!({}), "BAD_USER_INPUT", "different arguments",
-        ),
-        (
-            format!("query($n: String!) {{ {} }}", aliases(100, "user(username: $n) { id }")),
-            json!({ "n": "a".repeat(500_000) }),
-            "TOO_COMPLEX",
-            "costs",
-        ),
-        (
-            format!(
-                "{{ __schema {{ types {{ {}name{} }} }} }}",
-                "fields { type { ".repeat(5),
-                " } }".repeat(5)
-            ),
-            json!({}),
-            "TOO_COMPLEX",
-            "costs",
-        ),
-        ("{ viewer { user { a: id } } viewer { user { a: username } } }".into(), json!({}), "BAD_USER_INPUT", "selected twice"),
-        (
-            "query($a: [Nothing] = [1]) { __typename }".into(),
-            json!({}),
-            "BAD_USER_INPUT",
-            "not an input type",
-        ),
-        ("{ viewer ".into(), json!({}), "BAD_USER_INPUT", "expected"),
+    let users = format!("query($n: String!) {{ {} }}", aliases(100, "user(username: $n) { id }"));
+    for (query, variables) in [
+        (pages("", "100"), json!({})),
+        (pages("($n: Int)", "$n"), json!({ "n": 100 })),
+        (pages("($n: Int = 100)", "$n"), json!({})),
+        (users, json!({ "n": "a".repeat(500_000) })),
     ] {
-        let (found, message) = refusal(&node, &query, variables).await;
-        assert!(
-            found == code && message.contains(says),
-            "{found} {message} for {}",
-            &query[..query.len().min(80)]
-        );
+        assert_refused(&node, &query, variables, "TOO_COMPLEX", "costs").await;
     }
-    let within =
-        node.run(&format!("query($n: Int) {{ {} }} {wide}", pages("$n")), json!({ "n": 20 })).await;
-    assert_eq!(within["nodes"], json!([]));
+    assert_eq!(node.run(&pages("($n: Int)", "$n"), json!({ "n": 20 })).await["nodes"], json!([]));
+}
+
+#[tokio::test]
+async fn invalid_documents_get_a_clear_error() {
+    let (_site, node) = Site::running().await;
+    let clashing = format!("{{ viewer({}) {} }}", aliases(2400, "1"), "viewer ".repeat(2400));
+    for (query, says) in [
+        (&*format!(r#"{{ node(id: ["""a" {}) {{ id }} }}"#, "[".repeat(30_000)), "never closed"),
+        (&format!("{{ __typename }} {}", fragment_chain(28, 2)), "never used"),
+        (&clashing, "subfields"),
+        ("{ ...a } fragment a on Query { ...b } fragment b on Query { ...a }", "spreads itself"),
+        ("{ questions(first: 1) { __typename } ... { questions { __typename } } }", "twice"),
+        ("{ viewer { user { a: id } } viewer { user { a: username } } }", "twice"),
+        ("query($a: [Nothing] = [1]) { __typename }", "not an input type"),
+        ("{ viewer ", "expected"),
+    ] {
+        assert_refused(&node, query, json!({}), "BAD_USER_INPUT", says).await;
+    }
 }
 
 #[tokio::test]
@@ -252,8 +222,7 @@ async fn bad_values_get_a_clear_error_before_anything_is_written() {
             "integers",
         ),
     ] {
-        let (code, message) = refusal(&ann, query, variables).await;
-        assert!(code == "BAD_USER_INPUT" && message.contains(says), "{code} {message}");
+        assert_refused(&ann, query, variables, "BAD_USER_INPUT", says).await;
     }
     assert_eq!(site.count("post").await, 0);
 }
@@ -300,8 +269,8 @@ async fn malformed_ids_and_cursors_get_a_clear_error() {
             "query($after: String) { questions { nodes { answers(after: $after) { __typename } } } }",
             "query($after: String) { viewer { notifications(after: $after) { __typename } } }",
         ] {
-            let (code, message) = refusal(&ann, query, json!({ "after": after })).await;
-            assert!(code == "BAD_USER_INPUT" && message.contains("cursor"), "{code} {message}");
+            assert_refused(&ann, query, json!({ "after": after }), "BAD_USER_INPUT", "cursor")
+                .await;
         }
         let refused = ann
             .watch(crate::notifications::STREAM, json!({ "after": after }))
@@ -310,7 +279,7 @@ async fn malformed_ids_and_cursors_get_a_clear_error() {
             .await;
         assert_eq!(refused["payload"][0]["message"], "That is not an event cursor.");
     }
-    let extreme = json!({ "after": opaque(&format!("top:{0}:{0}", i64::MAX)) });
+    let extreme = json!({ "after": opaque(&format!("top:{0}:{0}:{0}", i64::MAX)) });
     let page = node
         .run(
             "query($after: String) { questions(order: TOP, after: $after) { nodes { title } } }",

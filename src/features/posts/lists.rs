@@ -53,11 +53,12 @@ impl QuestionPage {
                 [Link::CreatedAt, Link::Score, Link::PostId].map(Link::into_expr)
             }
         };
-        let rank = match self.order {
-            QuestionOrder::Newest => created_at,
-            QuestionOrder::Top => score,
+        let keys = match self.order {
+            QuestionOrder::Newest => vec![created_at, id],
+            // SQLite cannot seek to a row id within a run of equal scores, but can to a time.
+            QuestionOrder::Top => vec![score, created_at, id],
         };
-        Listing { rows, keys: vec![rank, id], order: Order::Desc }
+        Listing { rows, keys, order: Order::Desc }
     }
 }
 
