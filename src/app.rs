@@ -11,6 +11,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use crate::config::Config;
+use crate::features::posts::views::Views;
 use crate::features::{Services, Store, accounts, notifications};
 use crate::graphql::Executor;
 use crate::graphql::live::Hub;
@@ -20,6 +21,7 @@ use crate::platform::rate_limit::RateLimiter;
 use crate::platform::redis::Redis;
 
 const PRUNE_INTERVAL: Duration = Duration::from_secs(3600);
+const SAVE_VIEWS_INTERVAL: Duration = Duration::from_secs(5);
 const DRAIN_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// The services, as both a server and a shell command use them.
@@ -40,8 +42,12 @@ impl App {
         let store =
             store.map_err(|error| anyhow!("cannot read the database: {}", error.cause()))?;
         let limiter = RateLimiter::new(config.rate_limits, redis.clone());
-        let mut app =
-            Self { services: Arc::new(Services { store, limiter }), redis, tasks: JoinSet::new() };
+        let views = Views::new(RateLimiter::new(true, redis.clone()));
+        let mut app = Self {
+            services: Arc::new(Services { store, limiter, views }),
+            redis,
+            tasks: JoinSet::new(),
+        };
         if let Some(redis) = app.redis.clone() {
             app.spawn(|store| async move { store.bus.relay(&redis).await });
         }
@@ -58,6 +64,13 @@ impl App {
     fn start_server_tasks(&mut self) {
         self.spawn(|store| async move { store.journal.follow(store.bus.heard()).await });
         self.spawn(|store| async move { store.run_jobs().await });
+        let services = self.services.clone();
+        self.tasks.spawn(async move {
+            loop {
+                tokio::time::sleep(SAVE_VIEWS_INTERVAL).await;
+                save_views(&services).await;
+            }
+        });
         self.spawn(|store| async move {
             loop {
                 for outcome in [store.prune_journal().await, accounts::prune_sign_ins(&store).await]
@@ -73,10 +86,17 @@ impl App {
 
     pub async fn close(mut self) {
         self.tasks.shutdown().await;
+        save_views(&self.services).await;
         if let Some(redis) = &self.redis {
             redis.close().await;
         }
         self.services.store.db.close().await;
+    }
+}
+
+async fn save_views(services: &Services) {
+    if let Err(error) = services.views.save(&services.store).await {
+        tracing::warn!("cannot save view counts: {}", error.cause());
     }
 }
 

@@ -3,7 +3,7 @@
 //! They are stored as JSON in the journal and the outbox, so a released shape must stay readable.
 
 use entity::post::Kind;
-use entity::{MemberId, NotificationId, PostId};
+use entity::{MemberId, NotificationId, PostId, TagId};
 use serde::{Deserialize, Serialize};
 
 use crate::platform::cache::{Cache, Scope};
@@ -14,13 +14,41 @@ pub enum Event {
     MemberJoined {
         member: MemberId,
     },
+    ProfileChanged {
+        member: MemberId,
+    },
     SignInRevoked {
         token_hash: String,
     },
     Posted {
         post: PostRef,
+        mentioned: Vec<MemberId>,
     },
-    TagsCreated,
+    Edited {
+        post: PostRef,
+        editor: MemberId,
+        mentioned: Vec<MemberId>,
+    },
+    /// `under` holds the answers and comments that went with it.
+    Deleted {
+        post: PostRef,
+        under: Vec<PostId>,
+    },
+    Restored {
+        post: PostRef,
+        under: Vec<PostId>,
+    },
+    AcceptanceChanged {
+        post: PostRef,
+        asker: Option<MemberId>,
+        is_accepted: bool,
+    },
+    Viewed {
+        questions: Vec<PostId>,
+    },
+    TagsChanged {
+        tags: Vec<TagId>,
+    },
     /// Carries the counts, so that watchers get them in commit order.
     Voted {
         post: PostRef,
@@ -28,6 +56,9 @@ pub enum Event {
         is_upvote: bool,
         upvotes: i32,
         downvotes: i32,
+    },
+    BookmarksChanged {
+        member: MemberId,
     },
     Notified {
         recipient: MemberId,
@@ -62,22 +93,59 @@ impl From<&entity::post::Model> for PostRef {
     }
 }
 
+/// A sequence of events that a subscriber can resume.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Stream {
+    /// A member's notifications.
+    Member(MemberId),
+    /// What happens to the posts of a question, apart from votes.
+    Thread(PostId),
+}
+
+impl Stream {
+    /// As stored in the journal.
+    pub fn name(self) -> String {
+        match self {
+            Self::Member(member) => format!("member:{}", member.0),
+            Self::Thread(question) => format!("thread:{}", question.0),
+        }
+    }
+
+    pub fn of(event: &Event) -> Option<Self> {
+        match event {
+            Event::Notified { recipient, .. } => Some(Self::Member(*recipient)),
+            Event::Posted { post, .. }
+            | Event::Edited { post, .. }
+            | Event::Deleted { post, .. }
+            | Event::Restored { post, .. }
+            | Event::AcceptanceChanged { post, .. } => Some(Self::Thread(post.thread)),
+            _ => None,
+        }
+    }
+}
+
 /// The groups of cached values that events outdate.
 #[derive(Hash)]
 pub enum Subject<'a> {
+    /// A member's row and reputation history.
     Member(MemberId),
     Usernames,
     SignIn(&'a str),
     /// A post's row, with its counts.
     Post(PostId),
-    /// A post's body, tags and credit.
+    /// A post's body, tags, credit and revisions.
     PostContent(PostId),
-    /// The order of a post's answers or of its comments.
+    /// A post's answers or its comments: which, and in what order.
     Children(PostId, Kind),
-    NewestQuestions,
-    TopQuestions,
+    PostsBy(MemberId),
+    /// The lists of questions that no vote or answer changes.
+    Questions,
+    QuestionsByCounts,
+    Tag(TagId),
+    /// The names and the order of all tags.
     Tags,
     VotesBy(MemberId),
+    BookmarksOf(MemberId),
 }
 
 impl Subject<'_> {
@@ -86,17 +154,9 @@ impl Subject<'_> {
     }
 }
 
-/// The name of the stream that replays a member's notifications.
-pub fn member_stream(member: MemberId) -> String {
-    format!("member:{}", member.0)
-}
-
 impl store::Event for Event {
     fn stream(&self) -> Option<String> {
-        match self {
-            Self::Notified { recipient, .. } => Some(member_stream(*recipient)),
-            _ => None,
-        }
+        Stream::of(self).map(Stream::name)
     }
 
     fn invalidate(&self, cache: &Cache) {
@@ -106,33 +166,62 @@ impl store::Event for Event {
                 outdate(Subject::Member(*member));
                 outdate(Subject::Usernames);
             }
+            Self::ProfileChanged { member } => outdate(Subject::Member(*member)),
             Self::SignInRevoked { token_hash } => outdate(Subject::SignIn(token_hash)),
-            Self::Posted { post } => {
-                outdate(Subject::Post(post.id));
-                outdate(Subject::PostContent(post.id));
-                if let Some(parent) = post.parent {
-                    outdate(Subject::Post(parent));
-                    outdate(Subject::Children(parent, post.kind));
-                } else {
-                    outdate(Subject::NewestQuestions);
-                    outdate(Subject::TopQuestions);
+            Self::Posted { post, .. } | Self::Edited { post, .. } => {
+                outdate_post_and_lists(post, outdate)
+            }
+            Self::Deleted { post, under } | Self::Restored { post, under } => {
+                outdate_post_and_lists(post, outdate);
+                for id in under.iter().copied().chain([post.id]) {
+                    outdate(Subject::Post(id));
+                    outdate(Subject::Children(id, Kind::Answer));
+                    outdate(Subject::Children(id, Kind::Comment));
                 }
             }
-            Self::TagsCreated => outdate(Subject::Tags),
+            Self::AcceptanceChanged { post, .. } => outdate_standing(post, outdate),
+            Self::Viewed { questions } => {
+                questions.iter().for_each(|id| outdate(Subject::Post(*id)))
+            }
+            Self::TagsChanged { tags } => {
+                tags.iter().for_each(|id| outdate(Subject::Tag(*id)));
+                outdate(Subject::Tags);
+            }
             Self::Voted { post, voter, .. } => {
-                outdate(Subject::Post(post.id));
+                outdate_standing(post, outdate);
                 outdate(Subject::VotesBy(*voter));
-                if let Some(author) = post.author {
-                    outdate(Subject::Member(author));
-                }
-                match post.kind {
-                    Kind::Question => outdate(Subject::TopQuestions),
-                    Kind::Answer => outdate(Subject::Children(post.thread, Kind::Answer)),
-                    Kind::Comment => {}
-                }
             }
+            Self::BookmarksChanged { member } => outdate(Subject::BookmarksOf(*member)),
             Self::Notified { .. } => {}
             Self::Imported => cache.invalidate_all(),
         }
+    }
+}
+
+/// A post, the lists that may hold it, and the parent that counts it.
+fn outdate_post_and_lists(post: &PostRef, outdate: impl Fn(Subject<'_>)) {
+    outdate(Subject::Post(post.id));
+    outdate(Subject::PostContent(post.id));
+    post.author.into_iter().for_each(|author| outdate(Subject::PostsBy(author)));
+    match post.parent {
+        Some(parent) => {
+            outdate(Subject::Post(parent));
+            outdate(Subject::Children(parent, post.kind));
+        }
+        None => outdate(Subject::Questions),
+    }
+    if post.kind != Kind::Comment {
+        outdate(Subject::QuestionsByCounts);
+    }
+}
+
+/// A post's rank among its peers, and its author's reputation.
+fn outdate_standing(post: &PostRef, outdate: impl Fn(Subject<'_>)) {
+    outdate(Subject::Post(post.id));
+    post.author.into_iter().for_each(|author| outdate(Subject::Member(author)));
+    match post.kind {
+        Kind::Question => outdate(Subject::QuestionsByCounts),
+        Kind::Answer => outdate(Subject::Children(post.thread, Kind::Answer)),
+        Kind::Comment => {}
     }
 }

@@ -1,5 +1,6 @@
 //! SeaORM entities, one a table. Each table has one feature that writes it.
 
+pub mod bookmark;
 pub mod credential;
 pub mod event;
 mod ids;
@@ -10,8 +11,10 @@ pub mod member;
 pub mod notification;
 pub mod post;
 pub mod post_credit;
+pub mod post_revision;
 pub mod post_tag;
 pub mod post_text;
+pub mod reputation_change;
 pub mod sign_in;
 pub mod site;
 pub mod tag;

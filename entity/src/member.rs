@@ -16,8 +16,11 @@ pub struct Model {
     pub lookalike_key: String,
     pub display_name: String,
     pub reputation: i32,
-    /// The part of `reputation` that no vote row accounts for.
+    /// The part of `reputation` that no `reputation_change` accounts for.
     pub base_reputation: i32,
+    /// The sum of `upvotes` over their posts, deleted ones included.
+    pub upvotes_received: i32,
+    pub bio: String,
     pub created_at: Millis,
 }
 

@@ -12,7 +12,7 @@ pub struct Model {
     pub recipient_id: MemberId,
     pub kind: Kind,
     pub actor_id: Option<MemberId>,
-    /// The new answer or comment, or the post that was upvoted.
+    /// The post that was written, upvoted or accepted.
     pub post_id: Option<PostId>,
     pub question_id: Option<PostId>,
     pub is_read: bool,
@@ -30,4 +30,6 @@ pub enum Kind {
     Answer = 1,
     Comment = 2,
     Upvote = 3,
+    Mention = 4,
+    Accepted = 5,
 }

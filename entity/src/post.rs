@@ -30,7 +30,9 @@ pub struct Model {
     pub base_upvotes: i32,
     /// The part of `downvotes` that was imported, and has no vote rows.
     pub base_downvotes: i32,
+    pub view_count: i32,
     pub created_at: Millis,
+    pub edited_at: Option<Millis>,
     pub client_key: Option<String>,
     /// A question's public title.
     pub title: Option<String>,
@@ -67,4 +69,6 @@ pub enum Visibility {
     Held = 1,
     Hidden = 2,
     Deleted = 3,
+    /// Gone with the post above it, and still counted there, since it returns with it.
+    UnderRemoved = 4,
 }

@@ -2,7 +2,7 @@
 
 use sea_orm::entity::prelude::*;
 
-use crate::TagId;
+use crate::{MemberId, TagId};
 
 #[derive(Clone, Debug, PartialEq, Eq, DeriveEntityModel)]
 #[sea_orm(table_name = "tag")]
@@ -10,6 +10,10 @@ pub struct Model {
     #[sea_orm(primary_key, auto_increment = true)]
     pub id: TagId,
     pub name: String,
+    /// Of readable questions.
+    pub question_count: i32,
+    pub description: String,
+    pub described_by: Option<MemberId>,
 }
 
 #[derive(Clone, Copy, Debug, EnumIter, DeriveRelation)]

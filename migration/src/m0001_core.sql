@@ -30,6 +30,8 @@ CREATE TABLE member (
     display_name TEXT NOT NULL,
     reputation INTEGER NOT NULL,
     base_reputation INTEGER NOT NULL,
+    upvotes_received INTEGER NOT NULL DEFAULT 0,
+    bio TEXT NOT NULL DEFAULT '',
     created_at BIGINT NOT NULL
 );
 
@@ -69,18 +71,24 @@ CREATE TABLE post (
     score INTEGER NOT NULL,
     base_upvotes INTEGER NOT NULL,
     base_downvotes INTEGER NOT NULL,
+    view_count INTEGER NOT NULL,
     created_at BIGINT NOT NULL,
+    edited_at BIGINT,
     client_key TEXT,
     title TEXT,
     excerpt TEXT
 );
--- Kinds: 1 question, 2 answer, 3 comment.
+-- Kinds: 1 question, 2 answer, 3 comment. Visibility 3 is deleted.
 CREATE INDEX post_newest ON post (created_at, id) WHERE kind = 1;
 CREATE INDEX post_top ON post (score, created_at, id) WHERE kind = 1;
 CREATE INDEX post_answers
     ON post (parent_id, (CASE WHEN is_accepted THEN -4294967296 ELSE 0 END - score), created_at, id)
     WHERE kind = 2;
-CREATE INDEX post_comments ON post (parent_id, created_at, id) WHERE kind = 3;
+CREATE INDEX post_unanswered ON post (created_at, id) WHERE kind = 1 AND answer_count = 0;
+CREATE INDEX post_children ON post (parent_id, kind, created_at, id) WHERE parent_id IS NOT NULL;
+CREATE INDEX post_author ON post (author_id, kind, created_at, id);
+CREATE INDEX post_author_top ON post (author_id, score, created_at, id) WHERE kind = 1;
+CREATE INDEX post_deleted ON post (author_id, id) WHERE visibility = 3;
 CREATE UNIQUE INDEX post_client_key ON post (author_id, client_key) WHERE client_key IS NOT NULL;
 
 CREATE TABLE post_text (
@@ -89,6 +97,16 @@ CREATE TABLE post_text (
     source_body TEXT NOT NULL,
     masked_body TEXT,
     html TEXT NOT NULL
+);
+
+CREATE TABLE post_revision (
+    post_id BIGINT NOT NULL REFERENCES post (id),
+    number INTEGER NOT NULL,
+    title TEXT,
+    source_body TEXT NOT NULL,
+    tags TEXT NOT NULL,
+    created_at BIGINT NOT NULL,
+    PRIMARY KEY (post_id, number)
 );
 
 CREATE TABLE post_credit (
@@ -101,8 +119,12 @@ CREATE TABLE post_credit (
 
 CREATE TABLE tag (
     id {serial_key},
-    name TEXT NOT NULL UNIQUE
+    name TEXT NOT NULL UNIQUE,
+    question_count INTEGER NOT NULL DEFAULT 0,
+    description TEXT NOT NULL DEFAULT '',
+    described_by BIGINT REFERENCES member (id)
 );
+CREATE INDEX tag_popular ON tag (question_count, id);
 
 CREATE TABLE post_tag (
     post_id BIGINT NOT NULL REFERENCES post (id),
@@ -122,6 +144,24 @@ CREATE TABLE vote (
     created_at BIGINT NOT NULL,
     PRIMARY KEY (member_id, post_id)
 ) {clustered};
+
+CREATE TABLE reputation_change (
+    id {serial_key},
+    member_id BIGINT NOT NULL REFERENCES member (id),
+    reason SMALLINT NOT NULL,
+    points INTEGER NOT NULL,
+    post_id BIGINT NOT NULL REFERENCES post (id),
+    created_at BIGINT NOT NULL
+);
+CREATE INDEX reputation_history ON reputation_change (member_id, created_at, id);
+
+CREATE TABLE bookmark (
+    member_id BIGINT NOT NULL REFERENCES member (id),
+    post_id BIGINT NOT NULL REFERENCES post (id),
+    created_at BIGINT NOT NULL,
+    PRIMARY KEY (member_id, post_id)
+) {clustered};
+CREATE INDEX bookmark_latest ON bookmark (member_id, created_at, post_id);
 
 CREATE TABLE notification (
     id {serial_key},

@@ -2,7 +2,7 @@
 
 use comrak::arena_tree::NodeEdge;
 use comrak::nodes::NodeValue;
-use comrak::{Arena, Options};
+use comrak::{Arena, Node, Options};
 
 use super::{bare_links, html};
 
@@ -12,8 +12,8 @@ const MAX_NESTING: usize = 64;
 const MAX_NODES: usize = 50_000;
 
 pub fn render(source: &str) -> String {
-    let (options, arena) = (options(), Arena::new());
-    let document = comrak::parse_document(&arena, &bare_links::mark_ends(source), &options);
+    let arena = Arena::new();
+    let document = parse(&arena, source);
 
     let mut raw_html = html::RawHtmlFilter::new(source);
     let (mut depth, mut nodes) = (0, 0);
@@ -37,7 +37,7 @@ pub fn render(source: &str) -> String {
     }
 
     let mut rendered = String::new();
-    match comrak::format_html(document, &options, &mut rendered) {
+    match comrak::format_html(document, &options(), &mut rendered) {
         Ok(()) => html::sanitise(&bare_links::remove_marks(&rendered)),
         Err(_) => html::preformatted(source),
     }
@@ -49,13 +49,17 @@ pub fn as_paragraph(inline: &str) -> String {
     let (digits, rest) =
         line.split_at(line.find(|c: char| !c.is_ascii_digit()).unwrap_or(line.len()));
     let arena = Arena::new();
-    let first_block = comrak::parse_document(&arena, &line, &options()).first_child();
+    let first_block = parse(&arena, &line).first_child();
     if first_block.is_some_and(|block| matches!(block.data().value, NodeValue::Paragraph))
         || rest.is_empty()
     {
         return line;
     }
     format!("{digits}\\{rest}")
+}
+
+pub(super) fn parse<'a>(arena: &'a Arena<'a>, source: &str) -> Node<'a> {
+    comrak::parse_document(arena, &bare_links::mark_ends(source), &options())
 }
 
 fn options() -> Options<'static> {

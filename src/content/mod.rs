@@ -6,5 +6,6 @@ pub mod client_key;
 pub mod from_html;
 pub mod html;
 pub mod markdown;
+pub mod mentions;
 pub mod names;
 pub mod text;

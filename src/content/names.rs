@@ -7,9 +7,10 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 use unicode_security::skeleton;
 
-use super::text::is_invisible;
+use super::text::{self, is_invisible};
 
 pub const USERNAME_LENGTH: RangeInclusive<usize> = 2..=32;
+pub const MAX_DISPLAY_NAME_LENGTH: usize = 64;
 const TAG_LENGTH: RangeInclusive<usize> = 1..=35;
 const MAX_EMAIL_BYTES: usize = 254;
 /// The two middle dots join the parts of a foreign name in Chinese and Japanese.
@@ -18,6 +19,10 @@ const TAG_PUNCTUATION: [char; 5] = ['_', '-', '.', '+', '#'];
 
 fn is_word_character(character: char) -> bool {
     (character.is_alphanumeric() || is_combining_mark(character)) && !is_invisible(character)
+}
+
+pub(super) fn is_username_character(character: char) -> bool {
+    is_word_character(character) || USERNAME_PUNCTUATION.contains(&character)
 }
 
 /// Compatibility-normalised, and cut off well past any name's limit so that long input is cheap.
@@ -40,9 +45,7 @@ impl Username {
             return Err(format!("A username has {min} to {max} characters."));
         }
         let starts_well = name.starts_with(|c: char| c.is_alphanumeric() && !is_combining_mark(c));
-        if !starts_well
-            || !name.chars().all(|c| is_word_character(c) || USERNAME_PUNCTUATION.contains(&c))
-        {
+        if !starts_well || !name.chars().all(is_username_character) {
             return Err(
                 "A username starts with a letter or digit, and may also hold _ - and .".into()
             );
@@ -65,6 +68,16 @@ fn fold_case(text: &str) -> String {
 
 fn shape(text: &str) -> String {
     fold_case(&skeleton(text).collect::<String>())
+}
+
+pub fn display_name(typed: &str) -> Result<String, String> {
+    let name = text::single_line(typed);
+    if name.chars().count() > MAX_DISPLAY_NAME_LENGTH || !text::shows_at_least(1, &name) {
+        return Err(format!(
+            "A display name has 1 to {MAX_DISPLAY_NAME_LENGTH} characters that show."
+        ));
+    }
+    Ok(name)
 }
 
 /// What is left of a free-form name once it keeps to a username's characters.

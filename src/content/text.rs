@@ -30,3 +30,11 @@ pub fn shorten(text: &str, max: usize) -> String {
     let kept: String = text.chars().take(max - 1).collect();
     format!("{}…", kept.trim_end())
 }
+
+/// Plain text without the space around it, if it is short enough.
+pub fn at_most(max: usize, text: String) -> Result<String, String> {
+    if text.chars().count() > max {
+        return Err(format!("The text is longer than {max} characters."));
+    }
+    Ok(text.trim().to_owned())
+}

@@ -1,6 +1,7 @@
 //! The rules of the community, a folder per feature. They know nothing of GraphQL or HTTP.
 
 pub mod accounts;
+pub mod bookmarks;
 pub mod import;
 pub mod notifications;
 pub mod posts;
@@ -19,4 +20,5 @@ type Transaction = store::Transaction<Event>;
 pub struct Services {
     pub store: Arc<Store>,
     pub limiter: RateLimiter,
+    pub views: posts::views::Views,
 }

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use async_graphql::{Object, OutputType, SimpleObject};
+use async_graphql::{Context, Object, SimpleObject};
 
 use super::context::Execution;
 use super::id;
-use super::types::{Answer, Comment, Notification, Question};
+use super::types::{
+    Answer, Comment, DeletedPost, Notification, Post, Question, ReputationChange, Revision, Tag,
+};
 use crate::platform::error::{Error, Result};
 use crate::platform::page::{DEFAULT_SIZE, MAX_SIZE, Page, Place, Window};
 use crate::platform::store::Lookup;
@@ -31,6 +33,19 @@ impl List {
         Ok(Window { first, after: after.map(Place) })
     }
 
+    /// The page that a field's arguments ask for.
+    pub async fn page<P: Lookup<Value = Page>, R: Lookup, N: From<Arc<R::Value>>>(
+        self,
+        ctx: &Context<'_>,
+        first: Option<i32>,
+        after: Option<String>,
+        page_key: impl FnOnce(Window) -> P,
+        row_key: impl Fn(i64) -> R,
+    ) -> Result<Slice<N>> {
+        let window = self.window(first, after)?;
+        self.load(Execution::of(ctx), &window, Some(page_key(window.clone())), row_key).await
+    }
+
     /// Loads a page, if there is one to ask for, and then its rows by `row_key`.
     pub async fn load<P: Lookup<Value = Page>, R: Lookup, N: From<Arc<R::Value>>>(
         self,
@@ -47,7 +62,7 @@ impl List {
             page.iter().flat_map(|page| &page.places).map(|place| row_key(place.id())).collect();
         let nodes =
             execution.loaders.load_many(keys).await?.into_iter().map(|row| row.map(N::from));
-        Ok(Slice { list: self, has_previous: window.after.is_some(), page, nodes: nodes.collect() })
+        Ok(Slice::new(self, window, page, nodes.collect()))
     }
 }
 
@@ -59,7 +74,20 @@ pub struct Slice<N> {
     nodes: Vec<Option<N>>,
 }
 
-impl<N: OutputType> Slice<N> {
+impl<N> Slice<N> {
+    pub fn new(
+        list: List,
+        window: &Window,
+        page: Option<Arc<Page>>,
+        nodes: Vec<Option<N>>,
+    ) -> Self {
+        Self { list, has_previous: window.after.is_some(), page, nodes }
+    }
+
+    pub fn into_first(self) -> Option<N> {
+        self.nodes.into_iter().next()?
+    }
+
     fn places(&self) -> &[Place] {
         self.page.as_ref().map_or(&[], |page| &page.places)
     }
@@ -136,3 +164,8 @@ connection!(Question, QuestionConnection, QuestionEdge);
 connection!(Answer, AnswerConnection, AnswerEdge);
 connection!(Comment, CommentConnection, CommentEdge);
 connection!(Notification, NotificationConnection, NotificationEdge);
+connection!(Post, PostConnection, PostEdge);
+connection!(Revision, RevisionConnection, RevisionEdge);
+connection!(DeletedPost, DeletedPostConnection, DeletedPostEdge);
+connection!(Tag, TagConnection, TagEdge);
+connection!(ReputationChange, ReputationChangeConnection, ReputationChangeEdge);

@@ -13,6 +13,7 @@ use super::live::{Interest, Moment};
 use super::loaders::Loaders;
 use crate::features::Services;
 use crate::features::accounts::Caller;
+use crate::features::bookmarks::Bookmarked;
 use crate::features::votes::{Direction, VotesNear};
 use crate::platform::error::{Error, Result};
 
@@ -25,17 +26,43 @@ const MAX_TEXT_BYTES: usize = 16 << 20;
 pub enum Fact {
     Identity,
     Is(MemberId),
+    MayWrite,
     VoteOn(PostId),
+    BookmarkOn(PostId),
+}
+
+/// All of a caller that a fact can depend on.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Standpoint {
+    viewer: Option<MemberId>,
+    may_write: bool,
+}
+
+impl Standpoint {
+    pub fn of(caller: &Caller) -> Self {
+        Self { viewer: caller.viewer(), may_write: caller.may_write() }
+    }
 }
 
 impl Fact {
-    pub async fn value_for(self, viewer: Option<MemberId>, loaders: &Loaders) -> Result<i64> {
+    pub async fn value_for(
+        self,
+        Standpoint { viewer, may_write }: Standpoint,
+        loaders: &Loaders,
+    ) -> Result<i64> {
         Ok(match self {
             Self::Identity => viewer.map_or(0, |member| member.0),
             Self::Is(member) => (viewer == Some(member)).into(),
+            Self::MayWrite => may_write.into(),
             Self::VoteOn(post) => stored_vote(viewer, post, loaders).await? as i64,
+            Self::BookmarkOn(post) => is_bookmarked(viewer, post, loaders).await?.into(),
         })
     }
+}
+
+async fn is_bookmarked(viewer: Option<MemberId>, post: PostId, loaders: &Loaders) -> Result<bool> {
+    let Some(member) = viewer else { return Ok(false) };
+    Ok(loaders.load(Bookmarked(member, post)).await?.is_some())
 }
 
 async fn stored_vote(
@@ -53,6 +80,8 @@ pub struct Execution {
     pub loaders: Arc<Loaders>,
     /// Set for a subscription.
     pub moment: Option<Moment>,
+    /// All that this execution reads reflects the journal up to here.
+    pub started_at: i64,
     state: Mutex<State>,
     text_bytes: AtomicUsize,
 }
@@ -74,6 +103,7 @@ impl Execution {
     ) -> Arc<Self> {
         let state = State { caller, consulted: BTreeSet::new(), own_vote: None, interest: None };
         Arc::new(Self {
+            started_at: executor.services.store.journal.position(),
             executor,
             loaders,
             moment,
@@ -111,6 +141,17 @@ impl Execution {
         self.consult(Fact::Is(member)) == Some(member)
     }
 
+    /// Whether the viewer may write at all, and passes an access rule.
+    pub fn viewer_may(&self, rule: impl FnOnce(&dyn Fn(MemberId) -> bool) -> bool) -> bool {
+        self.consult(Fact::MayWrite);
+        let may_write = self.state.lock().caller.may_write();
+        may_write && rule(&|member| self.viewer_is(member))
+    }
+
+    pub async fn viewer_has_bookmarked(&self, post: PostId) -> Result<bool> {
+        is_bookmarked(self.consult(Fact::BookmarkOn(post)), post, &self.loaders).await
+    }
+
     pub async fn viewer_vote(&self, post: PostId) -> Result<Direction> {
         let own_vote = self.state.lock().own_vote;
         match own_vote {
@@ -144,13 +185,13 @@ impl Execution {
         self.state.lock().interest.take()
     }
 
-    /// Counts a post's text against the size of the response.
-    pub fn spend_text(&self, text: &str) -> Result<()> {
+    /// Copies a post's text, counting it against the size of the response.
+    pub fn spend_text(&self, text: &str) -> Result<String> {
         if self.text_bytes.fetch_add(text.len(), Ordering::Relaxed) + text.len() > MAX_TEXT_BYTES {
             return Err(Error::TooComplex(
                 "The response would hold over 16 MiB of text. Ask for smaller pages.".into(),
             ));
         }
-        Ok(())
+        Ok(text.to_owned())
     }
 }

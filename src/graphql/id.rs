@@ -57,20 +57,21 @@ pub enum GlobalId {
     /// A question, answer or comment.
     Post(PostId),
     User(MemberId),
-    Viewer(MemberId),
     Tag(TagId),
     Notification(NotificationId),
 }
 
 impl GlobalId {
-    pub fn parse(id: &str) -> Result<Self> {
+    /// `None` for the id of an object that is not a `Node`.
+    pub fn parse(id: &str) -> Result<Option<Self>> {
         let parsed =
             decode(id).and_then(|(label, numbers)| match (label.as_str(), numbers.as_slice()) {
-                ("Post", &[id]) => Some(Self::Post(PostId(id))),
-                ("User", &[id]) => Some(Self::User(MemberId(id))),
-                ("Viewer", &[id]) => Some(Self::Viewer(MemberId(id))),
-                ("Tag", &[id]) => Some(Self::Tag(TagId(id))),
-                ("Notification", &[id]) => Some(Self::Notification(NotificationId(id))),
+                ("Post", &[id]) => Some(Some(Self::Post(PostId(id)))),
+                ("User", &[id]) => Some(Some(Self::User(MemberId(id)))),
+
+                ("Tag", &[id]) => Some(Some(Self::Tag(TagId(id)))),
+                ("Notification", &[id]) => Some(Some(Self::Notification(NotificationId(id)))),
+                ("Viewer" | "Revision" | "DeletedPost" | "ReputationChange", _) => Some(None),
                 _ => None,
             });
         parsed.ok_or_else(|| {
@@ -81,7 +82,7 @@ impl GlobalId {
     /// `None` for the id of something else.
     pub fn parse_post(id: &str) -> Result<Option<PostId>> {
         Ok(match Self::parse(id)? {
-            Self::Post(post) => Some(post),
+            Some(Self::Post(post)) => Some(post),
             _ => None,
         })
     }
@@ -92,7 +93,7 @@ impl From<GlobalId> for ID {
         Self(match id {
             GlobalId::Post(id) => encode("Post", &[id.0]),
             GlobalId::User(id) => encode("User", &[id.0]),
-            GlobalId::Viewer(id) => encode("Viewer", &[id.0]),
+
             GlobalId::Tag(id) => encode("Tag", &[id.0]),
             GlobalId::Notification(id) => encode("Notification", &[id.0]),
         })

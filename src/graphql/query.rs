@@ -1,16 +1,16 @@
 use async_graphql::{Context, Enum, ID, Object};
-use entity::PostId;
+use entity::{PostId, TagId};
 
-use super::connection::{List, QuestionConnection};
+use super::connection::{List, QuestionConnection, TagConnection};
 use super::context::Execution;
 use super::id::GlobalId;
-use super::types::{Node, Nullable, Question, User, Viewer, Votable, related};
+use super::types::{Node, Nullable, Question, Tag, User, Viewer, related};
 use crate::content::names::{self, Username};
 use crate::features::accounts::members::{MemberById, MemberIdByName};
 use crate::features::notifications::NotificationFor;
 use crate::features::posts::lists::QuestionPage;
 use crate::features::posts::lookups::PostById;
-use crate::features::posts::tags::{TagById, TagIdByName};
+use crate::features::posts::tag_lookups::{TagById, TagIdByName, TagPage};
 use crate::platform::error::Result;
 
 /// The order of a list of questions.
@@ -69,12 +69,15 @@ impl Query {
     }
 
     /// The site's questions.
+    #[expect(clippy::too_many_arguments, reason = "they are the field's arguments")]
     async fn questions(
         &self,
         ctx: &Context<'_>,
         #[graphql(desc = "The order to list them in.", default_with = "QuestionOrder::Newest")]
         order: QuestionOrder,
         #[graphql(desc = "Only those with this tag, in any letter case.")] tag: Option<String>,
+        #[graphql(desc = "Only those by this member.")] author_id: Option<ID>,
+        #[graphql(desc = "Only those with no answer.", default)] unanswered: bool,
         #[graphql(desc = "How many: 20 by default, 100 at most.")] first: Option<i32>,
         #[graphql(desc = "The cursor to start after.")] after: Option<String>,
     ) -> Result<QuestionConnection> {
@@ -84,30 +87,65 @@ impl Query {
             QuestionOrder::Top => List { label: "top", sort_keys: 3 },
         };
         let window = list.window(first, after)?;
-        let page = |tag| QuestionPage { order: order.into(), tag, window: window.clone() };
-        let page = match tag.as_deref().map(names::tag_name) {
-            None => Some(page(None)),
-            Some(Ok(name)) => {
-                execution.loaders.load(TagIdByName(name)).await?.map(|tag| page(Some(*tag)))
-            }
-            Some(Err(_)) => None,
+        // A filter that names nothing makes an empty list.
+        let tag = match tag {
+            Some(name) => tag_id(execution, &name).await?.map(Some),
+            None => Some(None),
         };
+        let author = match author_id.map(|id| GlobalId::parse(&id)).transpose()? {
+            Some(Some(GlobalId::User(member))) => Some(Some(member)),
+            Some(_) => None,
+            None => Some(None),
+        };
+        let page = tag.zip(author).map(|(tag, author)| QuestionPage {
+            order: order.into(),
+            tag,
+            author,
+            only_unanswered: unanswered,
+            window: window.clone(),
+        });
         list.load(execution, &window, page, |id| PostById(PostId(id))).await.map(QuestionConnection)
+    }
+
+    /// A tag by name. Null if no question has it.
+    async fn tag(
+        &self,
+        ctx: &Context<'_>,
+        #[graphql(desc = "In any letter case.")] name: String,
+    ) -> Nullable<Tag> {
+        let execution = Execution::of(ctx);
+        match tag_id(execution, &name).await {
+            Ok(tag) => related(execution, tag.map(TagById)).await,
+            Err(error) => Some(Err(error)),
+        }
+    }
+
+    /// The site's tags, the most used first.
+    async fn tags(
+        &self,
+        ctx: &Context<'_>,
+        #[graphql(desc = "How many: 20 by default, 100 at most.")] first: Option<i32>,
+        #[graphql(desc = "The cursor to start after.")] after: Option<String>,
+    ) -> Result<TagConnection> {
+        let list = List { label: "tags", sort_keys: 2 };
+        list.page(ctx, first, after, TagPage, |id| TagById(TagId(id))).await.map(TagConnection)
     }
 }
 
 async fn node(execution: &Execution, id: &str) -> Nullable<Node> {
-    Some(match GlobalId::parse(id) {
-        Ok(GlobalId::Post(id)) => {
-            related::<_, Votable>(execution, Some(PostById(id))).await?.map(Node::from)
-        }
+    Some(match GlobalId::parse(id).transpose()? {
+        Ok(GlobalId::Post(id)) => related(execution, Some(PostById(id))).await?,
         Ok(GlobalId::User(id)) => related(execution, Some(MemberById(id))).await?.map(Node::User),
         Ok(GlobalId::Tag(id)) => related(execution, Some(TagById(id))).await?.map(Node::Tag),
         Ok(GlobalId::Notification(id)) => {
             let key = execution.viewer().map(|viewer| NotificationFor { viewer, id });
             related(execution, key).await?.map(Node::Notification)
         }
-        Ok(GlobalId::Viewer(_)) => return None,
         Err(error) => Err(error),
     })
+}
+
+async fn tag_id(execution: &Execution, name: &str) -> Result<Option<TagId>> {
+    let Ok(name) = names::tag_name(name) else { return Ok(None) };
+    Ok(execution.loaders.load(TagIdByName(name)).await?.map(|id| *id))
 }

@@ -107,6 +107,7 @@ pub enum MistakeKind {
     Invalid,
     Taken,
     NotFound,
+    Conflict,
 }
 
 impl Mistake {

@@ -1,6 +1,7 @@
 //! Keyset paging: a page starts after the sort keys of the last row seen, so every page costs alike.
 
 use std::collections::HashMap;
+use std::hash::Hash;
 
 use sea_orm::sea_query::{Expr, ExprTrait, Order, SelectStatement};
 use sea_orm::{ConnectionTrait, DatabaseConnection};
@@ -36,7 +37,8 @@ pub struct Page {
 }
 
 impl Page {
-    fn new(mut places: Vec<Place>, window: &Window) -> Self {
+    /// `places` holds one more than the window takes, if there are more.
+    pub fn new(mut places: Vec<Place>, window: &Window) -> Self {
         let has_more = places.len() > window.first as usize;
         places.truncate(window.first as usize);
         Self { places, has_more }
@@ -54,8 +56,46 @@ pub struct Listing {
     pub order: Order,
 }
 
+/// A statement for each key. For lists that hang on the root or on the viewer, where only aliases
+/// make several.
+pub async fn one_by_one<K: Clone + Eq + Hash>(
+    db: &DatabaseConnection,
+    keys: &[K],
+    listing: impl Fn(&K) -> (Listing, &Window),
+) -> Result<HashMap<K, Page>> {
+    let mut pages = HashMap::new();
+    for key in keys {
+        let (listing, window) = listing(key);
+        pages.insert(key.clone(), listing.page(db, window).await?);
+    }
+    Ok(pages)
+}
+
+/// One statement for all the keys that differ only in their owner. `split` gives a key's owner,
+/// which list it wants, and the window. `listing` names the owner by
+/// [`each_key`](super::db::each_key). An owner with no rows is left out.
+pub async fn per_owner<K: Clone + Eq + Hash, L: Eq + Hash>(
+    db: &DatabaseConnection,
+    keys: &[K],
+    split: impl Fn(&K) -> (i64, L, &Window),
+    listing: impl Fn(L) -> Listing,
+) -> Result<HashMap<K, Page>> {
+    let mut groups = HashMap::<_, HashMap<i64, &K>>::new();
+    for key in keys {
+        let (owner, list, window) = split(key);
+        groups.entry((list, window)).or_default().insert(owner, key);
+    }
+    let mut pages = HashMap::new();
+    for ((list, window), owners) in groups {
+        let found =
+            listing(list).page_per_owner(db, owners.keys().copied().collect(), window).await?;
+        pages.extend(found.into_iter().map(|(owner, page)| (owners[&owner].clone(), page)));
+    }
+    Ok(pages)
+}
+
 impl Listing {
-    pub async fn page(self, db: &DatabaseConnection, window: &Window) -> Result<Page> {
+    async fn page(self, db: &DatabaseConnection, window: &Window) -> Result<Page> {
         let width = self.keys.len();
         let rows = db.query_all(&self.query(window)?).await?;
         let places = rows.iter().map(|row| {
@@ -64,9 +104,7 @@ impl Listing {
         Ok(Page::new(places.collect::<Result<_, _>>()?, window))
     }
 
-    /// The same window of each owner's list, in one statement. `rows` names the owner by
-    /// [`each_key`](super::db::each_key). An owner with no rows is left out.
-    pub async fn page_per_owner(
+    async fn page_per_owner(
         self,
         db: &DatabaseConnection,
         owners: Vec<i64>,

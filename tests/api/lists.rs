@@ -54,6 +54,18 @@ async fn questions_page_by_age_score_and_tag() {
     assert_eq!(titles(r#"tag: "ODD""#).await, json!(["q5", "q3", "q1"]));
     assert_eq!(titles(r#"tag: "odd", order: TOP"#).await, json!(["q1", "q3", "q5"]));
     assert_eq!(titles(r#"tag: "%""#).await, json!([]));
+
+    bob.answer(&ids[1], "So.").await;
+    bob.ask_tagged("b1", &["odd"]).await;
+    let by_ann =
+        format!("authorId: {}", node.get(r#"{ user(username: "ann") { id } }"#).await["id"]);
+    assert_eq!(titles(r#"tag: "odd", unanswered: true"#).await, json!(["b1", "q5", "q3"]));
+    assert_eq!(titles(&format!(r#"tag: "odd", {by_ann}"#)).await, json!(["q5", "q3", "q1"]));
+    assert_eq!(
+        titles(&format!("order: TOP, unanswered: true, {by_ann}")).await,
+        json!(["q2", "q6", "q4", "q3", "q0", "q5"])
+    );
+    assert_eq!(titles(&format!("authorId: {}", ids[0])).await, json!([]));
 }
 
 #[tokio::test]
@@ -75,6 +87,14 @@ async fn answers_page_by_score_then_age_and_comments_by_age() {
     bob.vote(&answers[3], "UP").await;
     bob.vote(&answers[0], "DOWN").await;
     assert_eq!(bodies("answers").await, json!(["d", "b", "c", "e", "a"]));
+    for (order, expected) in
+        [("OLDEST", ["a", "b", "c", "d", "e"]), ("NEWEST", ["e", "d", "c", "b", "a"])]
+    {
+        let query = format!(
+            "question(id: {question}) {{ answers(order: {order}, first: 2, after: $after) LIST }}"
+        );
+        assert_eq!(page_through(&node, &query, "/answers", "body").await, json!(expected));
+    }
     assert_eq!(bodies("comments").await, json!(["a", "b", "c", "d", "e"]));
 }
 

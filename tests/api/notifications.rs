@@ -7,18 +7,6 @@ pub async fn event_cursor(member: &Client) -> Value {
     member.get("{ viewer { eventCursor } }").await["eventCursor"].clone()
 }
 
-async fn inbox(member: &Client) -> Vec<String> {
-    let viewer = member.get("{ viewer { unreadNotificationCount notifications { nodes { kind actor { username } } } } }").await;
-    let nodes = viewer["notifications"]["nodes"].as_array().unwrap();
-    assert_eq!(viewer["unreadNotificationCount"], nodes.len());
-    nodes
-        .iter()
-        .map(|n| {
-            format!("{} {}", n["kind"].as_str().unwrap(), n["actor"]["username"].as_str().unwrap())
-        })
-        .collect()
-}
-
 #[tokio::test]
 async fn answers_comments_replies_and_upvotes_notify_once() {
     let (site, node) = Site::running().await;
@@ -36,9 +24,9 @@ async fn answers_comments_replies_and_upvotes_notify_once() {
     }
     site.finish_jobs().await;
 
-    assert_eq!(inbox(&ann).await, ["UPVOTE bob", "ANSWER bob"]);
-    assert_eq!(inbox(&bob).await, ["COMMENT ann", "COMMENT cat"]);
-    assert_eq!(inbox(&cat).await, ["COMMENT bob"]);
+    assert_eq!(ann.inbox().await, ["UPVOTE bob", "ANSWER bob"]);
+    assert_eq!(bob.inbox().await, ["COMMENT ann", "COMMENT cat"]);
+    assert_eq!(cat.inbox().await, ["COMMENT bob"]);
     let page = "query($after: String) { viewer { notifications(first: 1, after: $after) {
         pageInfo { endCursor } nodes { isRead question { id } post { id } } } } }";
     let after = ann.run(page, json!({})).await["notifications"]["pageInfo"]["endCursor"].clone();

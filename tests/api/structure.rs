@@ -16,7 +16,7 @@ const LAYERS: &[&[&str]] = &[
     &["cli"],
 ];
 const FEATURES: &[&[&str]] =
-    &[&["accounts"], &["posts"], &["votes"], &["notifications"], &["import"]];
+    &[&["accounts"], &["posts"], &["votes", "bookmarks"], &["notifications"], &["import"]];
 
 fn sources(path: &Path) -> Vec<PathBuf> {
     match path.read_dir() {

@@ -30,6 +30,11 @@ impl Caller {
         self.member_with(Scope::Read).ok()
     }
 
+    /// Whether the gate would admit them to write, rate limits aside.
+    pub fn may_write(&self) -> bool {
+        self.member_with(Scope::Write).is_ok()
+    }
+
     fn member_with(&self, scope: Scope) -> Result<MemberId> {
         let sign_in = self.sign_in.as_ref().ok_or(Error::Unauthenticated)?;
         if sign_in.scopes & scope as i32 == 0 {

@@ -4,8 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use entity::member::{ActiveModel, Column, Entity, Model};
 use entity::{MemberId, Millis, credential};
-use sea_orm::sea_query::ExprTrait;
-use sea_orm::{ColumnTrait, DatabaseConnection, EntityTrait, NotSet, QueryFilter, Set};
+use sea_orm::{ConnectionTrait, DatabaseConnection, Set};
 
 use crate::content::names::Username;
 use crate::events::Subject;
@@ -26,13 +25,12 @@ impl Lookup for MemberById {
     }
 
     async fn fetch(db: &DatabaseConnection, keys: &[Self]) -> Result<HashMap<Self, Model>> {
-        let wanted = db.any_of(Column::Id, keys.iter().map(|key| key.0));
-        let members = Entity::find().filter(wanted).all(db).await?;
+        let members = db.find_any::<Entity, _>(Column::Id, keys.iter().map(|key| key.0)).await?;
         Ok(members.into_iter().map(|member| (Self(member.id), member)).collect())
     }
 
     fn heap_bytes(member: &Model) -> usize {
-        3 * member.username.len() + member.display_name.len()
+        3 * member.username.len() + member.display_name.len() + member.bio.len()
     }
 }
 
@@ -48,15 +46,8 @@ impl Lookup for MemberIdByName {
     }
 
     async fn fetch(db: &DatabaseConnection, keys: &[Self]) -> Result<HashMap<Self, MemberId>> {
-        let wanted = db.any_of(Column::CaselessKey, keys.iter().map(|key| &key.0.caseless_key));
-        let members = Entity::find().filter(wanted).all(db).await?;
-        let by_key: HashMap<_, _> =
-            members.iter().map(|member| (&member.caseless_key, member)).collect();
-        let found = keys.iter().filter_map(|key| {
-            let member = by_key.get(&key.0.caseless_key)?;
-            key.0.spells(&member.username).then(|| (key.clone(), member.id))
-        });
-        Ok(found.collect())
+        let ids = ids_by_name(db, keys.iter().map(|key| &key.0).collect()).await?;
+        Ok(ids.into_iter().map(|(name, id)| (Self(name), id)).collect())
     }
 }
 
@@ -72,8 +63,12 @@ impl Lookup for EmailOf {
     }
 
     async fn fetch(db: &DatabaseConnection, keys: &[Self]) -> Result<HashMap<Self, String>> {
-        let wanted = db.any_of(credential::Column::MemberId, keys.iter().map(|key| key.0));
-        let rows = credential::Entity::find().filter(wanted).all(db).await?;
+        let rows = db
+            .find_any::<credential::Entity, _>(
+                credential::Column::MemberId,
+                keys.iter().map(|key| key.0),
+            )
+            .await?;
         Ok(rows.into_iter().filter_map(|row| Some((Self(row.member_id), row.email?))).collect())
     }
 
@@ -93,7 +88,6 @@ pub struct NewMember {
 /// Adds members, who cannot sign in until they have a credential. Returns them in the same order.
 pub async fn insert(tx: &Transaction, members: Vec<NewMember>) -> Result<Vec<Model>> {
     let rows = members.into_iter().map(|member| ActiveModel {
-        id: NotSet,
         username: Set(member.username.name),
         caseless_key: Set(member.username.caseless_key),
         lookalike_key: Set(member.username.lookalike_key),
@@ -101,6 +95,7 @@ pub async fn insert(tx: &Transaction, members: Vec<NewMember>) -> Result<Vec<Mod
         reputation: Set(member.reputation),
         base_reputation: Set(member.reputation),
         created_at: Set(member.created_at),
+        ..ActiveModel::default()
     });
     Ok(tx.insert_numbered(rows.collect(), |member| member.id).await?)
 }
@@ -114,11 +109,10 @@ pub struct TakenNames {
 
 impl TakenNames {
     pub async fn around(tx: &Transaction, wanted: &[&Username]) -> Result<Self> {
-        let caseless = tx.any_of(Column::CaselessKey, wanted.iter().map(|name| &name.caseless_key));
-        let lookalike =
-            tx.any_of(Column::LookalikeKey, wanted.iter().map(|name| &name.lookalike_key));
-        let mut members = Entity::find().filter(caseless).all(tx).await?;
-        members.extend(Entity::find().filter(lookalike).all(tx).await?);
+        let caseless = wanted.iter().map(|name| &name.caseless_key);
+        let mut members = tx.find_any::<Entity, _>(Column::CaselessKey, caseless).await?;
+        let lookalike = wanted.iter().map(|name| &name.lookalike_key);
+        members.extend(tx.find_any::<Entity, _>(Column::LookalikeKey, lookalike).await?);
         let keys = members.into_iter().map(|member| (member.caseless_key, member.lookalike_key));
         let (caseless, lookalike) = keys.unzip();
         Ok(Self { caseless, lookalike })
@@ -132,13 +126,30 @@ impl TakenNames {
     }
 }
 
-pub async fn add_reputation(tx: &Transaction, member: MemberId, points: i32) -> Result<()> {
-    if points != 0 {
-        Entity::update_many()
-            .col_expr(Column::Reputation, Column::Reputation.into_expr().add(points))
-            .filter(Column::Id.eq(member))
-            .exec(tx)
-            .await?;
+/// The members whom some mentions mean. Each mention lists its readings, best first.
+pub async fn mentioned(tx: &Transaction, mentions: &[Vec<Username>]) -> Result<Vec<MemberId>> {
+    if mentions.is_empty() {
+        return Ok(Vec::new());
     }
-    Ok(())
+    let ids = ids_by_name(tx, mentions.iter().flatten().collect()).await?;
+    Ok(mentions
+        .iter()
+        .filter_map(|readings| readings.iter().find_map(|name| ids.get(name).copied()))
+        .collect())
+}
+
+async fn ids_by_name(
+    db: &impl ConnectionTrait,
+    names: Vec<&Username>,
+) -> Result<HashMap<Username, MemberId>> {
+    let members = db
+        .find_any::<Entity, _>(Column::CaselessKey, names.iter().map(|name| &name.caseless_key))
+        .await?;
+    let by_key: HashMap<_, _> =
+        members.iter().map(|member| (&member.caseless_key, member)).collect();
+    let found = names.into_iter().filter_map(|name| {
+        let member = by_key.get(&name.caseless_key)?;
+        name.spells(&member.username).then(|| (name.clone(), member.id))
+    });
+    Ok(found.collect())
 }

@@ -1,9 +1,12 @@
-//! Members, their passwords and their sign-ins. Writes `member`, `credential` and `sign_in`.
+//! Members, their passwords and their sign-ins.
+//! Writes `member`, `credential`, `sign_in` and `reputation_change`.
 
 pub mod gate;
 pub mod members;
 mod passwords;
+pub mod profile;
 mod registration;
+pub mod reputation;
 mod sign_ins;
 
 pub use self::gate::Caller;

@@ -45,8 +45,8 @@ impl Lookup for SignInByHash {
     }
 
     async fn fetch(db: &DatabaseConnection, keys: &[Self]) -> Result<HashMap<Self, Model>> {
-        let wanted = db.any_of(Column::TokenHash, keys.iter().map(|key| &key.0));
-        let rows = Entity::find().filter(wanted).all(db).await?;
+        let rows =
+            db.find_any::<Entity, _>(Column::TokenHash, keys.iter().map(|key| &key.0)).await?;
         Ok(rows.into_iter().map(|row| (Self(row.token_hash.clone()), row)).collect())
     }
 

@@ -9,8 +9,6 @@ use crate::features::Transaction;
 use crate::features::accounts::members::{self, NewMember, TakenNames};
 use crate::platform::error::{Error, Result};
 
-const MAX_DISPLAY_NAME: usize = 64;
-
 pub struct ImportedMember {
     /// In order of preference. Sources allow one name to many people.
     usernames: Vec<Username>,
@@ -32,8 +30,8 @@ impl ImportedMember {
             with_suffix("user", format!("-{source_id}")),
             with_suffix("user", format!("-{:012x}", rand::random::<u64>() >> 16)),
         ];
-        let name = text::shorten(&text::single_line(name), MAX_DISPLAY_NAME);
-        let display_name = text::shows_at_least(1, &name).then_some(name);
+        let name = text::shorten(&text::single_line(name), names::MAX_DISPLAY_NAME_LENGTH);
+        let display_name = names::display_name(&name).ok();
         Self {
             usernames: usernames.into_iter().flatten().collect(),
             display_name,

@@ -1,4 +1,4 @@
-//! Who may see a notification: its recipient, for as long as they may see the posts behind it.
+//! Who may see a notification: its recipient, for as long as they may see the post behind it.
 
 use entity::notification::{Column, Entity};
 use entity::{MemberId, post};
@@ -11,7 +11,6 @@ pub fn readable_by(viewer: MemberId) -> Select<Entity> {
     Entity::find()
         .filter(Column::RecipientId.eq(viewer))
         .filter(is_empty_or_readable(Column::PostId))
-        .filter(is_empty_or_readable(Column::QuestionId))
 }
 
 /// A scalar subquery, which both planners run per row by key. PostgreSQL may answer an EXISTS

@@ -10,7 +10,7 @@ use super::access;
 use crate::platform::cache::Scope;
 use crate::platform::db::Dialect;
 use crate::platform::error::Result;
-use crate::platform::page::{Listing, Page, Window};
+use crate::platform::page::{self, Listing, Page, Window};
 use crate::platform::store::Lookup;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -56,13 +56,12 @@ impl Lookup for InboxPage {
     }
 
     async fn fetch(db: &DatabaseConnection, keys: &[Self]) -> Result<HashMap<Self, Page>> {
-        let mut pages = HashMap::new();
-        for key in keys {
-            let rows = access::readable_by(key.viewer).into_query();
-            let listing = Listing { rows, keys: vec![Column::Id.into_expr()], order: Order::Desc };
-            pages.insert(key.clone(), listing.page(db, &key.window).await?);
-        }
-        Ok(pages)
+        let listing = |key: &Self| Listing {
+            rows: access::readable_by(key.viewer).into_query(),
+            keys: vec![Column::Id.into_expr()],
+            order: Order::Desc,
+        };
+        page::one_by_one(db, keys, |key| (listing(key), &key.window)).await
     }
 }
 

@@ -1,16 +1,40 @@
-//! Who may see a post. To everyone else it is missing.
+//! Who may see a post, and who may do what with it. To everyone else it is missing.
+//!
+//! The rules take `is`, which tells whether the one who asks is a given member. Mutations and the
+//! `viewerCan…` fields both use them.
 
-use entity::PostId;
-use entity::post::{Column, Entity, Model, Visibility};
+use std::collections::HashMap;
+
+use entity::post::{Column, Entity, Kind, Model, Visibility};
+use entity::{MemberId, PostId};
 use sea_orm::sea_query::{Expr, ExprTrait};
-use sea_orm::{ColumnTrait, ConnectionTrait, EntityTrait, QueryFilter};
+use sea_orm::{
+    ColumnTrait, ConnectionTrait, DatabaseConnection, EntityTrait, QueryFilter, QuerySelect,
+    QueryTrait, Select,
+};
 
-use crate::platform::db::{Dialect, literal};
-use crate::platform::error::Result;
+use crate::events::Subject;
+use crate::platform::cache::Scope;
+use crate::platform::db::{Dialect, each_key, literal};
+use crate::platform::error::{Mistake, Result};
+use crate::platform::store::Lookup;
+
+pub fn is_in_state(visibility: Visibility) -> Expr {
+    Column::Visibility.into_expr().eq(literal(visibility))
+}
+
+pub fn is_kind(kind: Kind) -> Expr {
+    Column::Kind.into_expr().eq(literal(kind))
+}
 
 /// The filter that every read of the `post` table applies.
 pub fn readable() -> Expr {
-    Column::Visibility.into_expr().eq(literal(Visibility::Visible))
+    is_in_state(Visibility::Visible)
+}
+
+/// The one exception: members see what they deleted, so that they can restore it.
+pub fn deleted_by(member: MemberId) -> Select<Entity> {
+    Entity::find().filter(Column::AuthorId.eq(member)).filter(is_in_state(Visibility::Deleted))
 }
 
 pub async fn find_all(db: &impl ConnectionTrait, ids: Vec<PostId>) -> Result<Vec<Model>> {
@@ -20,6 +44,65 @@ pub async fn find_all(db: &impl ConnectionTrait, ids: Vec<PostId>) -> Result<Vec
     Ok(Entity::find().filter(db.any_of(Column::Id, ids)).filter(readable()).all(db).await?)
 }
 
-pub async fn find(db: &impl ConnectionTrait, id: PostId) -> Result<Option<Model>> {
-    Ok(find_all(db, vec![id]).await?.pop())
+pub async fn find(db: &impl ConnectionTrait, id: Option<PostId>) -> Result<Option<Model>> {
+    Ok(find_all(db, id.into_iter().collect()).await?.pop())
+}
+
+/// The post that the input's `field` names.
+pub async fn require(
+    db: &impl ConnectionTrait,
+    field: &'static str,
+    id: Option<PostId>,
+) -> Result<Model> {
+    Ok(find(db, id).await?.ok_or_else(|| no_such_post(field))?)
+}
+
+pub fn no_such_post(field: &'static str) -> Mistake {
+    Mistake::not_found(field, "There is no such post.")
+}
+
+/// Editing and deleting. A question must also not be [`AnsweredByOthers`] to be deleted.
+pub fn may_change(post: &Model, is: impl Fn(MemberId) -> bool) -> bool {
+    post.author_id.is_some_and(is)
+}
+
+pub fn may_accept_answers(question: &Model, is: impl Fn(MemberId) -> bool) -> bool {
+    question.author_id.is_some_and(is)
+}
+
+/// Has a value if someone besides the asker has a readable answer to the question.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct AnsweredByOthers(pub PostId);
+
+impl AnsweredByOthers {
+    pub async fn among(
+        db: &impl ConnectionTrait,
+        questions: Vec<i64>,
+    ) -> Result<HashMap<Self, ()>> {
+        let asker = Expr::cust(
+            "(SELECT author_id FROM post AS question WHERE question.id = each_key.value)",
+        );
+        let answer = Entity::find()
+            .select_only()
+            .column_as(Column::Id, "c0")
+            .filter(Column::ParentId.into_expr().eq(each_key()))
+            .filter(is_kind(Kind::Answer))
+            .filter(readable())
+            .filter(Column::AuthorId.is_null().or(Column::AuthorId.into_expr().ne(asker)))
+            .limit(1);
+        let found = db.integers_per_key(questions, &answer.into_query(), 1).await?;
+        Ok(found.into_iter().map(|(question, _)| (Self(PostId(question)), ())).collect())
+    }
+}
+
+impl Lookup for AnsweredByOthers {
+    type Value = ();
+
+    fn scope(&self) -> Option<Scope> {
+        Subject::Children(self.0, Kind::Answer).scope()
+    }
+
+    async fn fetch(db: &DatabaseConnection, keys: &[Self]) -> Result<HashMap<Self, ()>> {
+        Self::among(db, keys.iter().map(|key| key.0.0).collect()).await
+    }
 }

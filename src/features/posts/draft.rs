@@ -4,7 +4,8 @@ use std::ops::RangeInclusive;
 
 use entity::post::Kind;
 
-use crate::content::{html, markdown, names, text};
+use crate::content::names::{self, Username};
+use crate::content::{html, markdown, mentions, text};
 
 const TITLE_LENGTH: RangeInclusive<usize> = 2..=200;
 const MAX_POST_LENGTH: usize = 50_000;
@@ -20,6 +21,8 @@ pub struct Body {
     pub html: String,
     /// Only for a question.
     pub excerpt: Option<String>,
+    /// Empty for an imported post, which notifies nobody.
+    pub mentions: Vec<Vec<Username>>,
 }
 
 impl Body {
@@ -27,7 +30,7 @@ impl Body {
     pub fn render(source: String, kind: Kind) -> Self {
         let html = markdown::render(&source);
         let excerpt = (kind == Kind::Question).then(|| html::excerpt(&html, EXCERPT_LENGTH));
-        Self { source, html, excerpt }
+        Self { source, html, excerpt, mentions: Vec::new() }
     }
 
     /// As [`Body::render`], within the limits that members are held to.
@@ -43,7 +46,7 @@ impl Body {
         if body.html.len() > MAX_HTML_BYTES {
             return Err("The text makes more than 1 MiB of HTML.".into());
         }
-        Ok(body)
+        Ok(Self { mentions: mentions::find(&body.source), ..body })
     }
 }
 

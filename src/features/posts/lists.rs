@@ -3,26 +3,23 @@
 use std::collections::HashMap;
 
 use entity::post::{Column, Entity, Kind};
-use entity::{PostId, TagId, post_tag};
+use entity::{MemberId, PostId, TagId, post_tag};
 use sea_orm::sea_query::{Expr, ExprTrait, SelectStatement};
 use sea_orm::{ColumnTrait, DatabaseConnection, EntityTrait, Order, QueryFilter, QueryTrait};
 
 use super::access;
 use crate::events::Subject;
 use crate::platform::cache::Scope;
-use crate::platform::db::{each_key, literal};
+use crate::platform::db::each_key;
 use crate::platform::error::Result;
-use crate::platform::page::{Listing, Page, Window};
+use crate::platform::page::{self, Listing, Page, Window};
 use crate::platform::store::Lookup;
 
 /// Lowest for the accepted answer, then for the highest score. Spelled as in `post_answers`.
 const ANSWER_RANK: &str = "(CASE WHEN is_accepted THEN -4294967296 ELSE 0 END - score)";
 
 fn readable(kind: Kind) -> SelectStatement {
-    Entity::find()
-        .filter(Column::Kind.into_expr().eq(literal(kind)))
-        .filter(access::readable())
-        .into_query()
+    Entity::find().filter(access::is_kind(kind)).filter(access::readable()).into_query()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -35,6 +32,8 @@ pub enum QuestionOrder {
 pub struct QuestionPage {
     pub order: QuestionOrder,
     pub tag: Option<TagId>,
+    pub author: Option<MemberId>,
+    pub only_unanswered: bool,
     pub window: Window,
 }
 
@@ -42,6 +41,10 @@ impl QuestionPage {
     fn listing(&self) -> Listing {
         use post_tag::Column as Link;
         let mut rows = readable(Kind::Question);
+        rows.and_where_option(self.author.map(|author| Column::AuthorId.eq(author)));
+        if self.only_unanswered {
+            rows.and_where(Column::AnswerCount.into_expr().eq(Expr::Constant(0.into())));
+        }
         let [created_at, score, id] = match self.tag {
             None => [Column::CreatedAt, Column::Score, Column::Id].map(Column::into_expr),
             Some(tag) => {
@@ -66,19 +69,12 @@ impl Lookup for QuestionPage {
     type Value = Page;
 
     fn scope(&self) -> Option<Scope> {
-        match self.order {
-            QuestionOrder::Newest => Subject::NewestQuestions.scope(),
-            QuestionOrder::Top => Subject::TopQuestions.scope(),
-        }
+        let is_by_counts = self.order == QuestionOrder::Top || self.only_unanswered;
+        if is_by_counts { Subject::QuestionsByCounts } else { Subject::Questions }.scope()
     }
 
-    /// A statement for each key: this list hangs on the root, so only aliases make several.
     async fn fetch(db: &DatabaseConnection, keys: &[Self]) -> Result<HashMap<Self, Page>> {
-        let mut pages = HashMap::new();
-        for key in keys {
-            pages.insert(key.clone(), key.listing().page(db, &key.window).await?);
-        }
-        Ok(pages)
+        page::one_by_one(db, keys, |key| (key.listing(), &key.window)).await
     }
 
     fn heap_bytes(page: &Page) -> usize {
@@ -86,11 +82,33 @@ impl Lookup for QuestionPage {
     }
 }
 
-/// A post's answers (accepted first, then by score, then oldest) or its comments (oldest first).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ChildOrder {
+    /// The accepted answer first, then by score, then oldest first.
+    Top,
+    Oldest,
+    Newest,
+}
+
+/// Posts of one kind whose `owner` column is the key at hand.
+fn owned_listing(owner: Column, kind: Kind, order: ChildOrder) -> Listing {
+    let mut rows = readable(kind);
+    rows.and_where(owner.into_expr().eq(each_key()));
+    let rank = (order == ChildOrder::Top).then(|| Expr::cust(ANSWER_RANK));
+    let keys = rank.into_iter().chain([Column::CreatedAt, Column::Id].map(Column::into_expr));
+    Listing {
+        rows,
+        keys: keys.collect(),
+        order: if order == ChildOrder::Newest { Order::Desc } else { Order::Asc },
+    }
+}
+
+/// A post's answers or its comments.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ChildPage {
     pub parent: PostId,
     pub kind: Kind,
+    pub order: ChildOrder,
     pub window: Window,
 }
 
@@ -102,23 +120,34 @@ impl Lookup for ChildPage {
     }
 
     async fn fetch(db: &DatabaseConnection, keys: &[Self]) -> Result<HashMap<Self, Page>> {
-        let mut parents = HashMap::<(Kind, &Window), Vec<i64>>::new();
-        for key in keys {
-            parents.entry((key.kind, &key.window)).or_default().push(key.parent.0);
-        }
-        let mut pages = HashMap::new();
-        for ((kind, window), parents) in parents {
-            let mut rows = readable(kind);
-            rows.and_where(Column::ParentId.into_expr().eq(each_key()));
-            let rank = (kind == Kind::Answer).then(|| Expr::cust(ANSWER_RANK));
-            let keys =
-                rank.into_iter().chain([Column::CreatedAt, Column::Id].map(Column::into_expr));
-            let listing = Listing { rows, keys: keys.collect(), order: Order::Asc };
-            for (parent, page) in listing.page_per_owner(db, parents, window).await? {
-                pages.insert(Self { parent: PostId(parent), kind, window: window.clone() }, page);
-            }
-        }
-        Ok(pages)
+        let listing = |(kind, order)| owned_listing(Column::ParentId, kind, order);
+        page::per_owner(db, keys, |key| (key.parent.0, (key.kind, key.order), &key.window), listing)
+            .await
+    }
+
+    fn heap_bytes(page: &Page) -> usize {
+        page.heap_bytes()
+    }
+}
+
+/// A member's questions or their answers, newest first.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct AuthorPage {
+    pub author: MemberId,
+    pub kind: Kind,
+    pub window: Window,
+}
+
+impl Lookup for AuthorPage {
+    type Value = Page;
+
+    fn scope(&self) -> Option<Scope> {
+        Subject::PostsBy(self.author).scope()
+    }
+
+    async fn fetch(db: &DatabaseConnection, keys: &[Self]) -> Result<HashMap<Self, Page>> {
+        let listing = |kind| owned_listing(Column::AuthorId, kind, ChildOrder::Newest);
+        page::per_owner(db, keys, |key| (key.author.0, key.kind, &key.window), listing).await
     }
 
     fn heap_bytes(page: &Page) -> usize {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use entity::{PostId, post, post_credit, post_text};
-use sea_orm::{DatabaseConnection, EntityTrait, QueryFilter};
+use sea_orm::DatabaseConnection;
 
 use super::access;
 use crate::events::Subject;
@@ -32,20 +32,42 @@ impl Lookup for PostById {
     }
 }
 
+/// A post at a revision. Content is cached under it, so that a row fresh from SQL is never shown
+/// with older content, which an editor would then save over the newer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Version {
+    pub post: PostId,
+    revision: i32,
+}
+
+impl Version {
+    pub fn of(post: &post::Model) -> Self {
+        Self { post: post.id, revision: post.revision }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct TextOf(pub PostId);
+pub struct TextOf(pub Version);
 
 impl Lookup for TextOf {
     type Value = post_text::Model;
 
     fn scope(&self) -> Option<Scope> {
-        Subject::PostContent(self.0).scope()
+        Subject::PostContent(self.0.post).scope()
     }
 
     async fn fetch(db: &DatabaseConnection, keys: &[Self]) -> Result<HashMap<Self, Self::Value>> {
-        let wanted = db.any_of(post_text::Column::PostId, keys.iter().map(|key| key.0));
-        let texts = post_text::Entity::find().filter(wanted).all(db).await?;
-        Ok(texts.into_iter().map(|text| (Self(text.post_id), text)).collect())
+        let texts = db
+            .find_any::<post_text::Entity, _>(
+                post_text::Column::PostId,
+                keys.iter().map(|key| key.0.post),
+            )
+            .await?;
+        let texts: HashMap<_, _> = texts.iter().map(|text| (text.post_id, text)).collect();
+        Ok(keys
+            .iter()
+            .filter_map(|key| Some((key.clone(), (*texts.get(&key.0.post)?).clone())))
+            .collect())
     }
 
     fn heap_bytes(text: &Self::Value) -> usize {
@@ -66,8 +88,12 @@ impl Lookup for CreditOf {
     }
 
     async fn fetch(db: &DatabaseConnection, keys: &[Self]) -> Result<HashMap<Self, Self::Value>> {
-        let wanted = db.any_of(post_credit::Column::PostId, keys.iter().map(|key| key.0));
-        let credits = post_credit::Entity::find().filter(wanted).all(db).await?;
+        let credits = db
+            .find_any::<post_credit::Entity, _>(
+                post_credit::Column::PostId,
+                keys.iter().map(|key| key.0),
+            )
+            .await?;
         Ok(credits.into_iter().map(|credit| (Self(credit.post_id), credit)).collect())
     }
 

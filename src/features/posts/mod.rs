@@ -1,13 +1,25 @@
 //! Questions, answers, comments and tags.
-//! Writes `post`, `post_text`, `post_credit`, `tag` and `post_tag`.
+//! Writes `post`, `post_text`, `post_credit`, `post_revision`, `tag` and `post_tag`.
 
+pub mod accept;
 pub mod access;
 mod draft;
+pub mod edit;
 pub mod lists;
 pub mod lookups;
 mod publish;
+pub mod removal;
 pub mod rows;
+pub mod tag_lookups;
 pub mod tags;
+pub mod views;
+
+use std::time::Duration;
 
 pub use self::draft::Body;
 pub use self::publish::{Form, Target, publish};
+use crate::platform::rate_limit::Limit;
+
+/// Editing, deleting, restoring and accepting share one allowance.
+const CHANGES_PER_MEMBER: Limit =
+    Limit { name: "change", attempts: 120, per: Duration::from_secs(600) };

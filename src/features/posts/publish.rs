@@ -11,7 +11,7 @@ use super::draft::{self, Body};
 use super::rows::{self, NewPost, Placement};
 use crate::content::client_key;
 use crate::events::Event;
-use crate::features::accounts::{Caller, gate};
+use crate::features::accounts::{Caller, gate, members};
 use crate::features::{Services, Transaction};
 use crate::platform::error::{Checklist, Mistake, Result};
 use crate::platform::rate_limit::Limit;
@@ -83,30 +83,26 @@ impl Publish {
                 }
             };
         // Handing back a post from elsewhere would drop this one's text without a word.
-        let readable = if is_same_target { access::find(tx, earlier.id).await? } else { None };
+        let readable =
+            if is_same_target { access::find(tx, Some(earlier.id)).await? } else { None };
         let reused = || Mistake::invalid("clientKey", "That client key belongs to another post.");
         Ok(Some(readable.ok_or_else(reused)?))
     }
 
     async fn placement(&self, tx: &Transaction) -> Result<Placement> {
-        let find = async |id: Option<PostId>| match id {
-            Some(id) => access::find(tx, id).await,
-            None => Ok(None),
-        };
         Ok(match &self.target {
             Target::Question { title, tags } => {
                 Placement::Question { title: title.clone(), tags: tags.clone() }
             }
             Target::Answer { question } => {
-                let question = find(*question).await?.filter(|post| post.kind == Kind::Question);
+                let question =
+                    access::find(tx, *question).await?.filter(|post| post.kind == Kind::Question);
                 let question = question
                     .ok_or(Mistake::not_found("questionId", "There is no such question."))?;
                 Placement::Answer { question: question.id, is_accepted: false }
             }
             Target::Comment { parent } => {
-                let parent = find(*parent).await?;
-                let parent =
-                    parent.ok_or(Mistake::not_found("parentId", "There is no such post."))?;
+                let parent = access::require(tx, "parentId", *parent).await?;
                 // A reply stands beside the comment that it answers.
                 let beside = parent.parent_id.filter(|_| parent.kind == Kind::Comment);
                 Placement::Comment {
@@ -135,7 +131,8 @@ impl Action<Event> for Publish {
             origin: None,
         };
         let post = rows::insert(tx, &[&new]).await?.remove(0);
-        tx.record(Event::Posted { post: (&post).into() });
+        let mentioned = members::mentioned(tx, &self.body.mentions).await?;
+        tx.record(Event::Posted { post: (&post).into(), mentioned });
         Ok(post)
     }
 }

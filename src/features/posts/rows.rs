@@ -1,16 +1,15 @@
 //! The writes to posts. Members' posts and imported ones take the same path.
 
-use std::collections::BTreeMap;
-
 use entity::post::{ActiveModel, Column, Entity, Kind, Model, Visibility};
 use entity::{MemberId, Millis, PostId, post_credit, post_text};
-use sea_orm::sea_query::{Expr, ExprTrait};
+use sea_orm::sea_query::Expr;
 use sea_orm::{ColumnTrait, EntityTrait, IntoActiveModel, NotSet, QueryFilter, Set};
 
-use super::{Body, tags};
+use super::{Body, access, tags};
 use crate::content::text;
 use crate::features::Transaction;
-use crate::platform::db::{Dialect, literal};
+use crate::features::accounts::reputation;
+use crate::platform::db::Dialect;
 use crate::platform::error::Result;
 
 #[derive(Clone)]
@@ -35,6 +34,7 @@ pub enum Placement {
 pub struct Origin {
     pub upvotes: i32,
     pub downvotes: i32,
+    pub views: i32,
     pub author_name: Option<String>,
     pub author_url: Option<String>,
     pub source_url: Option<String>,
@@ -78,7 +78,9 @@ impl NewPost {
             score: Set(upvotes - downvotes),
             base_upvotes: Set(upvotes),
             base_downvotes: Set(downvotes),
+            view_count: Set(self.origin.as_ref().map_or(0, |origin| origin.views)),
             created_at: Set(self.created_at),
+            edited_at: Set(None),
             client_key: Set(self.client_key.clone()),
             title: Set(self.title().map(|title| text::single_line(title))),
             excerpt: Set(self.body.excerpt.clone()),
@@ -115,8 +117,9 @@ pub async fn insert(tx: &Transaction, new: &[&NewPost]) -> Result<Vec<Model>> {
         _ => None,
     });
     tags::attach(tx, tagged.collect()).await?;
-    count_children(tx, &posts, Kind::Answer, Column::AnswerCount).await?;
-    count_children(tx, &posts, Kind::Comment, Column::CommentCount).await?;
+    count_on_parents(tx, &posts, 1).await?;
+    let upvotes = posts.iter().filter_map(|post| Some((post.author_id?, post.upvotes)));
+    reputation::count_imported_upvotes(tx, upvotes.collect()).await?;
     Ok(posts)
 }
 
@@ -130,7 +133,7 @@ async fn unseat_accepted_answers(tx: &Transaction, new: &[&NewPost]) -> Result<(
     if !questions.is_empty() {
         Entity::update_many()
             .col_expr(Column::IsAccepted, Expr::val(false))
-            .filter(Column::Kind.into_expr().eq(literal(Kind::Answer)))
+            .filter(access::is_kind(Kind::Answer))
             .filter(Column::IsAccepted.eq(true))
             .filter(tx.any_of(Column::ParentId, questions))
             .exec(tx)
@@ -139,24 +142,15 @@ async fn unseat_accepted_answers(tx: &Transaction, new: &[&NewPost]) -> Result<(
     Ok(())
 }
 
-async fn count_children(
-    tx: &Transaction,
-    posts: &[Model],
-    kind: Kind,
-    counter: Column,
-) -> Result<()> {
-    let mut gains = BTreeMap::<PostId, i32>::new();
-    for parent in posts.iter().filter(|post| post.kind == kind).filter_map(|post| post.parent_id) {
-        *gains.entry(parent).or_default() += 1;
-    }
-    // One statement for each size of gain, of which a batch has few.
-    let mut parents_by_gain = BTreeMap::<i32, Vec<PostId>>::new();
-    for (parent, gain) in gains {
-        parents_by_gain.entry(gain).or_default().push(parent);
-    }
-    for (gain, parents) in parents_by_gain {
-        let update = Entity::update_many().col_expr(counter, counter.into_expr().add(gain));
-        update.filter(tx.any_of(Column::Id, parents)).exec(tx).await?;
+/// Counts answers and comments in or out of the posts that they stand under.
+pub(super) async fn count_on_parents(tx: &Transaction, posts: &[Model], step: i32) -> Result<()> {
+    for (kind, counter) in
+        [(Kind::Answer, Column::AnswerCount), (Kind::Comment, Column::CommentCount)]
+    {
+        let parents =
+            posts.iter().filter(|post| post.kind == kind).filter_map(|post| post.parent_id);
+        let steps = parents.map(|parent| (parent, step)).collect();
+        tx.add_to_counters::<Entity, _>(Column::Id, counter, steps).await?;
     }
     Ok(())
 }

@@ -1,95 +1,28 @@
-//! Tags, which come into being when a question first uses them.
+//! Writing tags. One comes into being when a question first uses it.
 
 use std::collections::{BTreeSet, HashMap};
+use std::time::Duration;
 
 use entity::tag::{ActiveModel, Column, Entity, Model};
-use entity::{PostId, TagId, post, post_tag};
+use entity::{MemberId, PostId, TagId, post, post_tag};
 use sea_orm::sea_query::Expr;
-use sea_orm::{
-    ColumnTrait, ConnectionTrait, DatabaseConnection, EntityTrait, IntoActiveModel, NotSet,
-    QueryFilter, QueryOrder, Set,
-};
+use sea_orm::{ColumnTrait, EntityTrait, IntoActiveModel, QueryFilter, Set};
 
-use crate::events::{Event, Subject};
-use crate::features::Transaction;
-use crate::platform::cache::Scope;
+use super::tag_lookups::links_of;
+use crate::content::text;
+use crate::events::Event;
+use crate::features::accounts::{Caller, gate};
+use crate::features::{Services, Transaction};
 use crate::platform::db::Dialect;
-use crate::platform::error::Result;
-use crate::platform::store::Lookup;
+use crate::platform::error::{Error, Mistake, Result};
+use crate::platform::rate_limit::Limit;
+use crate::platform::store::Action;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct TagById(pub TagId);
+const MAX_DESCRIPTION_LENGTH: usize = 500;
+const DESCRIPTIONS_PER_MEMBER: Limit =
+    Limit { name: "describe", attempts: 30, per: Duration::from_secs(3600) };
 
-impl Lookup for TagById {
-    type Value = Model;
-
-    fn scope(&self) -> Option<Scope> {
-        Subject::Tags.scope()
-    }
-
-    async fn fetch(db: &DatabaseConnection, keys: &[Self]) -> Result<HashMap<Self, Model>> {
-        let wanted = db.any_of(Column::Id, keys.iter().map(|key| key.0));
-        let tags = Entity::find().filter(wanted).all(db).await?;
-        Ok(tags.into_iter().map(|tag| (Self(tag.id), tag)).collect())
-    }
-
-    fn heap_bytes(tag: &Model) -> usize {
-        tag.name.len()
-    }
-}
-
-/// Takes the stored spelling of the name.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct TagIdByName(pub String);
-
-impl Lookup for TagIdByName {
-    type Value = TagId;
-
-    fn scope(&self) -> Option<Scope> {
-        Subject::Tags.scope()
-    }
-
-    async fn fetch(db: &DatabaseConnection, keys: &[Self]) -> Result<HashMap<Self, TagId>> {
-        let ids = ids_by_name(db, keys.iter().map(|key| &key.0).collect()).await?;
-        Ok(ids.into_iter().map(|(name, id)| (Self(name), id)).collect())
-    }
-}
-
-/// A question's tags, in the order that its author gave them.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct TagIdsOf(pub PostId);
-
-impl Lookup for TagIdsOf {
-    type Value = Vec<TagId>;
-
-    fn scope(&self) -> Option<Scope> {
-        Subject::PostContent(self.0).scope()
-    }
-
-    async fn fetch(db: &DatabaseConnection, keys: &[Self]) -> Result<HashMap<Self, Vec<TagId>>> {
-        let wanted = db.any_of(post_tag::Column::PostId, keys.iter().map(|key| key.0));
-        let links = post_tag::Entity::find().filter(wanted).order_by_asc(post_tag::Column::Place);
-        let mut tags = HashMap::<Self, Vec<TagId>>::new();
-        for link in links.all(db).await? {
-            tags.entry(Self(link.post_id)).or_default().push(link.tag_id);
-        }
-        Ok(tags)
-    }
-
-    fn heap_bytes(tags: &Vec<TagId>) -> usize {
-        size_of_val(tags.as_slice())
-    }
-}
-
-async fn ids_by_name(
-    db: &impl ConnectionTrait,
-    names: Vec<&String>,
-) -> Result<HashMap<String, TagId>> {
-    let tags = Entity::find().filter(db.any_of(Column::Name, names)).all(db).await?;
-    Ok(tags.into_iter().map(|tag| (tag.name, tag.id)).collect())
-}
-
-/// Files new questions under their tags.
+/// Files questions that have no tags under the given ones.
 pub(super) async fn attach(
     tx: &Transaction,
     questions: Vec<(&post::Model, &[String])>,
@@ -98,23 +31,64 @@ pub(super) async fn attach(
     if names.is_empty() {
         return Ok(());
     }
-    let mut ids = ids_by_name(tx, names.iter().copied().collect()).await?;
+    let by_name = |tag: Model| (tag.name, tag.id);
+    let known = tx.find_any::<Entity, _>(Column::Name, names.iter().copied()).await?;
+    let mut ids: HashMap<_, _> = known.into_iter().map(by_name).collect();
     let missing = names.into_iter().filter(|name| !ids.contains_key(*name));
-    let missing: Vec<_> =
-        missing.map(|name| ActiveModel { id: NotSet, name: Set(name.clone()) }).collect();
-    if !missing.is_empty() {
-        let created = tx.insert_numbered(missing, |tag| tag.id).await?;
-        ids.extend(created.into_iter().map(|tag| (tag.name, tag.id)));
-        tx.record(Event::TagsCreated);
-    }
+    let missing =
+        missing.map(|name| ActiveModel { name: Set(name.clone()), ..ActiveModel::default() });
+    let created = tx.insert_numbered(missing.collect(), |tag| tag.id).await?;
+    ids.extend(created.into_iter().map(by_name));
+
     let mut links = Vec::new();
-    for (post::Model { id: post_id, score, created_at, .. }, names) in questions {
-        links.extend(names.iter().zip(0..).map(|(name, place)| {
-            let (post_id, tag_id, score, created_at) = (*post_id, ids[name], *score, *created_at);
-            post_tag::Model { post_id, tag_id, place, score, created_at }.into_active_model()
-        }));
+    for (&post::Model { id: post_id, score, created_at, .. }, names) in questions {
+        let link = |(name, place)| post_tag::Model {
+            post_id,
+            tag_id: ids[name],
+            place,
+            score,
+            created_at,
+        };
+        links.extend(names.iter().zip(0..).map(link));
     }
-    Ok(tx.insert_all(links).await?)
+    count(tx, &links, 1).await?;
+    Ok(tx.insert_all(links.into_iter().map(IntoActiveModel::into_active_model).collect()).await?)
+}
+
+pub(super) async fn replace(
+    tx: &Transaction,
+    question: &post::Model,
+    names: &[String],
+) -> Result<()> {
+    recount(tx, question.id, -1).await?;
+    post_tag::Entity::delete_many()
+        .filter(post_tag::Column::PostId.eq(question.id))
+        .exec(tx)
+        .await?;
+    attach(tx, vec![(question, names)]).await
+}
+
+pub(super) async fn names_of(tx: &Transaction, post: &post::Model) -> Result<Vec<String>> {
+    if post.kind != post::Kind::Question {
+        return Ok(Vec::new());
+    }
+    let links = links_of(tx, vec![post.id]).await?;
+    let mut tags =
+        tx.find_any::<Entity, _>(Column::Id, links.iter().map(|link| link.tag_id)).await?;
+    tags.sort_by_key(|tag| links.iter().position(|link| link.tag_id == tag.id));
+    Ok(tags.into_iter().map(|tag| tag.name).collect())
+}
+
+/// Counts a question in or out of its tags.
+pub(super) async fn recount(tx: &Transaction, question: PostId, step: i32) -> Result<()> {
+    count(tx, &links_of(tx, vec![question]).await?, step).await
+}
+
+async fn count(tx: &Transaction, links: &[post_tag::Model], step: i32) -> Result<()> {
+    let steps = links.iter().map(|link| (link.tag_id, step)).collect();
+    tx.add_to_counters::<Entity, _>(Column::Id, Column::QuestionCount, steps).await?;
+    tx.record(Event::TagsChanged { tags: links.iter().map(|link| link.tag_id).collect() });
+    Ok(())
 }
 
 pub(super) async fn copy_score(tx: &Transaction, question: &post::Model) -> Result<()> {
@@ -124,4 +98,52 @@ pub(super) async fn copy_score(tx: &Transaction, question: &post::Model) -> Resu
         .exec(tx)
         .await?;
     Ok(())
+}
+
+/// Any member may write a description where there is none, and only they may then change it.
+pub fn may_describe(tag: &Model, is: impl Fn(MemberId) -> bool) -> bool {
+    tag.described_by.is_none_or(is)
+}
+
+pub async fn describe(
+    services: &Services,
+    caller: &Caller,
+    tag: Option<TagId>,
+    description: String,
+) -> Result<Model> {
+    let member = gate::member(services, caller, &DESCRIPTIONS_PER_MEMBER).await?;
+    let description = text::at_most(MAX_DESCRIPTION_LENGTH, description)
+        .map_err(|message| Mistake::invalid("description", message))?;
+    services.store.write(Describe { member, tag, description }).await
+}
+
+struct Describe {
+    member: MemberId,
+    tag: Option<TagId>,
+    description: String,
+}
+
+impl Action<Event> for Describe {
+    type Output = Model;
+
+    async fn run(&self, tx: &Transaction) -> Result<Model> {
+        let tag = tx.find_any::<Entity, _>(Column::Id, self.tag).await?.pop().filter(is_readable);
+        let tag = tag.ok_or(Mistake::not_found("tagId", "There is no such tag."))?;
+        if !may_describe(&tag, |member| member == self.member) {
+            return Err(Error::Forbidden("Another member wrote this description."));
+        }
+        let described = ActiveModel {
+            description: Set(self.description.clone()),
+            described_by: Set((!self.description.is_empty()).then_some(self.member)),
+            ..tag.into_active_model()
+        };
+        let tag = Entity::update(described).exec(tx).await?;
+        tx.record(Event::TagsChanged { tags: vec![tag.id] });
+        Ok(tag)
+    }
+}
+
+/// A tag with no readable question is missing, or it would give away a deleted one's topic.
+pub(super) fn is_readable(tag: &Model) -> bool {
+    tag.question_count > 0
 }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use entity::post::{self, Kind};
+use entity::reputation_change::Reason;
 use entity::vote::{Column, Entity, Model};
 use entity::{MemberId, PostId};
 use sea_orm::sea_query::OnConflict;
@@ -10,7 +11,8 @@ use sea_orm::{EntityTrait, IntoActiveModel};
 
 use super::Direction;
 use crate::events::Event;
-use crate::features::accounts::{Caller, gate, members};
+use crate::features::accounts::reputation::{self, Gain};
+use crate::features::accounts::{Caller, gate};
 use crate::features::posts::{access, rows};
 use crate::features::{Services, Transaction};
 use crate::platform::error::{Mistake, Result};
@@ -20,7 +22,7 @@ use crate::platform::store::Action;
 const PER_MEMBER: Limit = Limit { name: "vote", attempts: 300, per: Duration::from_secs(60) };
 
 /// What a standing vote is worth to the post's author.
-fn reputation(kind: Kind, direction: Direction) -> i32 {
+fn worth(kind: Kind, direction: Direction) -> i32 {
     match (kind, direction) {
         (Kind::Comment, _) | (_, Direction::None) => 0,
         (_, Direction::Up) => 10,
@@ -36,11 +38,13 @@ pub async fn vote(
     direction: Direction,
 ) -> Result<post::Model> {
     let voter = gate::member(services, caller, &PER_MEMBER).await?;
-    services.store.write(Cast { voter, post: post.ok_or_else(no_such_post)?, direction }).await
+    let post = post.ok_or_else(|| access::no_such_post("subjectId"))?;
+    services.store.write(Cast { voter, post, direction }).await
 }
 
-fn no_such_post() -> Mistake {
-    Mistake::not_found("subjectId", "There is no such post.")
+/// `is` tells whether the voter is a given member.
+pub fn may_vote(post: &post::Model, is: impl Fn(MemberId) -> bool) -> bool {
+    !post.author_id.is_some_and(is)
 }
 
 struct Cast {
@@ -71,8 +75,8 @@ impl Action<Event> for Cast {
     type Output = post::Model;
 
     async fn run(&self, tx: &Transaction) -> Result<post::Model> {
-        let post = access::find(tx, self.post).await?.ok_or_else(no_such_post)?;
-        if post.author_id == Some(self.voter) && self.direction != Direction::None {
+        let post = access::require(tx, "subjectId", Some(self.post)).await?;
+        if !may_vote(&post, |member| member == self.voter) && self.direction != Direction::None {
             return Err(Mistake::invalid("subjectId", "You cannot vote on your own post.").into());
         }
         let standing = Entity::find_by_id((self.voter, self.post)).one(tx).await?;
@@ -88,13 +92,16 @@ impl Action<Event> for Cast {
         let upvotes = post.upvotes + change(Direction::Up);
         let downvotes = post.downvotes + change(Direction::Down);
         let post = rows::set_votes(tx, post, upvotes, downvotes).await?;
-        if let Some(author) = post.author_id {
-            members::add_reputation(
-                tx,
-                author,
-                reputation(post.kind, after) - reputation(post.kind, before),
-            )
-            .await?;
+        if let Some(member) = post.author_id {
+            let reason = match after {
+                Direction::Up => Reason::Upvoted,
+                Direction::Down => Reason::Downvoted,
+                Direction::None => Reason::VoteWithdrawn,
+            };
+            let points = worth(post.kind, after) - worth(post.kind, before);
+            let gain =
+                Gain { member, post: post.id, reason, points, upvotes: change(Direction::Up) };
+            reputation::award(tx, gain).await?;
         }
         let is_upvote = after == Direction::Up;
         tx.record(Event::Voted {

@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use super::subscriber::{self, Subscriber};
 use super::{Closing, Moment};
 use crate::events::Event;
-use crate::graphql::context::Fact;
+use crate::graphql::context::{Fact, Standpoint};
 use crate::graphql::loaders::Loaders;
 use crate::graphql::{Executor, Operation};
 use crate::platform::error::Result;
@@ -126,7 +126,8 @@ impl Audience {
 /// Groups subscribers by what the facts are for them, in one batch of lookups.
 /// The first group holds the first subscriber.
 async fn split(group: Group, facts: &[Fact], loaders: &Loaders) -> Result<Vec<Group>> {
-    let viewers: BTreeSet<_> = group.iter().map(|subscriber| subscriber.caller.viewer()).collect();
+    let viewers: BTreeSet<_> =
+        group.iter().map(|subscriber| Standpoint::of(&subscriber.caller)).collect();
     let values = viewers
         .iter()
         .map(|viewer| try_join_all(facts.iter().map(|fact| fact.value_for(*viewer, loaders))));
@@ -135,10 +136,11 @@ async fn split(group: Group, facts: &[Fact], loaders: &Loaders) -> Result<Vec<Gr
 
     let (mut parts, mut places) = (Vec::<Group>::new(), HashMap::new());
     for subscriber in group {
-        let place = *places.entry(values[&subscriber.caller.viewer()]).or_insert_with(|| {
-            parts.push(Vec::new());
-            parts.len() - 1
-        });
+        let place =
+            *places.entry(values[&Standpoint::of(&subscriber.caller)]).or_insert_with(|| {
+                parts.push(Vec::new());
+                parts.len() - 1
+            });
         parts[place].push(subscriber);
     }
     Ok(parts)

@@ -132,8 +132,8 @@ impl Listener<Event> for Hub {
             let mailboxes = state.connections.get(token_hash).into_iter().flat_map(HashMap::values);
             mailboxes.for_each(|mailbox| mailbox.close(Closing::SignedOut));
         }
-        if let Some(audiences) =
-            Topic::of(&recorded.event).and_then(|topic| state.audiences.get(&topic))
+        for audiences in
+            Topic::all_of(&recorded.event).filter_map(|topic| state.audiences.get(&topic))
         {
             audiences.values().for_each(|audience| audience.enqueue(recorded));
         }

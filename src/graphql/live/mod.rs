@@ -5,12 +5,12 @@ mod hub;
 mod mailbox;
 mod subscriber;
 
+use entity::PostId;
 use entity::post::Kind;
-use entity::{MemberId, PostId};
 
 pub use self::hub::{Hub, Registration, Subscription};
 pub use self::mailbox::{Closing, Letter, Mailbox};
-use crate::events::{self, Event};
+use crate::events::{Event, Stream};
 use crate::platform::store::Recorded;
 
 /// What a subscription listens to.
@@ -18,25 +18,24 @@ use crate::platform::store::Recorded;
 pub enum Topic {
     Votes(PostId),
     Answers(PostId),
-    Inbox(MemberId),
+    Stream(Stream),
 }
 
 impl Topic {
-    fn of(event: &Event) -> Option<Self> {
-        match event {
+    fn all_of(event: &Event) -> impl Iterator<Item = Self> {
+        let unresumable = match event {
             Event::Voted { post, .. } => Some(Self::Votes(post.thread)),
-            Event::Posted { post } if post.kind == Kind::Answer => Some(Self::Answers(post.thread)),
-            Event::Notified { recipient, .. } => Some(Self::Inbox(*recipient)),
+            Event::Posted { post, .. } if post.kind == Kind::Answer => {
+                Some(Self::Answers(post.thread))
+            }
             _ => None,
-        }
+        };
+        unresumable.into_iter().chain(Stream::of(event).map(Self::Stream))
     }
 
     /// The journal's stream that replays this topic, if it can be resumed.
     fn stream(self) -> Option<String> {
-        match self {
-            Self::Inbox(member) => Some(events::member_stream(member)),
-            Self::Votes(_) | Self::Answers(_) => None,
-        }
+        if let Self::Stream(stream) = self { Some(stream.name()) } else { None }
     }
 }
 

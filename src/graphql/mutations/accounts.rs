@@ -1,9 +1,11 @@
+use std::sync::Arc;
+
 use async_graphql::{Context, InputObject, Object, SimpleObject};
 
 use super::{UserError, settle};
-use crate::features::accounts::{self, Registration, SignedIn};
+use crate::features::accounts::{self, Registration, SignedIn, profile};
 use crate::graphql::context::Execution;
-use crate::graphql::types::Viewer;
+use crate::graphql::types::{User, Viewer};
 use crate::platform::error::Result;
 
 /// A new account.
@@ -59,6 +61,24 @@ struct LogoutPayload {
     user_errors: Vec<UserError>,
 }
 
+/// What the member says of themselves. What is left out or null stays as it is.
+#[derive(InputObject)]
+struct UpdateProfileInput {
+    /// Plain text, 1 to 64 characters.
+    display_name: Option<String>,
+    /// Plain text, up to 500 characters.
+    bio: Option<String>,
+}
+
+/// The result of changing a profile.
+#[derive(SimpleObject)]
+struct UpdateProfilePayload {
+    /// Null after an error.
+    user: Option<User>,
+    /// Empty on success.
+    user_errors: Vec<UserError>,
+}
+
 #[derive(Default)]
 pub struct AccountMutations;
 
@@ -89,6 +109,18 @@ impl AccountMutations {
             execution,
             accounts::login(services, &caller, &input.login, &input.password).await,
         )
+    }
+
+    /// Changes the viewer's public profile.
+    async fn update_profile(
+        &self,
+        ctx: &Context<'_>,
+        #[graphql(desc = "The changes.")] input: UpdateProfileInput,
+    ) -> Result<UpdateProfilePayload> {
+        let (services, caller) = Execution::of(ctx).begin_write();
+        let (user, user_errors) =
+            settle(profile::update(services, &caller, input.display_name, input.bio).await)?;
+        Ok(UpdateProfilePayload { user: user.map(|user| Arc::new(user).into()), user_errors })
     }
 
     /// Revokes this request's token, and closes the sockets that use it.

@@ -1,7 +1,9 @@
 //! Thin resolvers over the features' actions.
 
 mod accounts;
+mod post_changes;
 mod posts;
+mod reading;
 mod votes;
 
 use async_graphql::{Enum, MergedObject, SimpleObject};
@@ -10,7 +12,13 @@ use crate::platform::error::{Error, Mistake, Result};
 
 /// Everything that can be changed.
 #[derive(Default, MergedObject)]
-pub struct Mutation(accounts::AccountMutations, posts::PostMutations, votes::VoteMutations);
+pub struct Mutation(
+    accounts::AccountMutations,
+    posts::PostMutations,
+    post_changes::PostChangeMutations,
+    reading::ReadingMutations,
+    votes::VoteMutations,
+);
 
 /// A mistake that the member can mend, such as a name that is taken.
 #[derive(SimpleObject)]
@@ -33,6 +41,8 @@ enum UserErrorCode {
     Taken,
     /// The id names nothing of the right type that the viewer may see.
     NotFound,
+    /// The thing has changed since the member read it.
+    Conflict,
 }
 
 /// Splits off the mistakes, which belong in the payload. Other errors stay errors.

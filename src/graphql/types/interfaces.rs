@@ -5,7 +5,9 @@ use std::sync::Arc;
 use async_graphql::{ID, Interface};
 use entity::post::{Kind, Model};
 
-use super::{Answer, Comment, Notification, Question, Tag, User, VoteDirection};
+use super::date_time::DateTime;
+use super::{Answer, Comment, Notification, Nullable, Question, Tag, User, VoteDirection};
+use crate::graphql::connection::RevisionConnection;
 
 /// An object with an opaque id that is unique across all types.
 #[derive(Interface)]
@@ -25,6 +27,7 @@ pub enum Node {
     field(name = "id", ty = "ID", desc = "Opaque, and unique across all types."),
     field(name = "upvote_count", ty = "i32", desc = "How many voted it up."),
     field(name = "downvote_count", ty = "i32", desc = "How many voted it down."),
+    field(name = "viewer_can_vote", ty = "bool", desc = "Whether the viewer may vote on it."),
     field(name = "score", ty = "i32", desc = "Upvotes minus downvotes."),
     field(
         name = "viewer_vote",
@@ -53,15 +56,49 @@ pub enum Commentable {
     Answer(Answer),
 }
 
-impl From<Arc<Model>> for Votable {
-    fn from(post: Arc<Model>) -> Self {
-        match post.kind {
-            Kind::Question => Self::Question(post.into()),
-            Kind::Answer => Self::Answer(post.into()),
-            Kind::Comment => Self::Comment(post.into()),
-        }
-    }
+/// A question, an answer or a comment.
+#[derive(Interface)]
+#[graphql(
+    field(name = "id", ty = "ID", desc = "Opaque, and unique across all types."),
+    field(name = "body", ty = "String", desc = "Markdown."),
+    field(name = "body_html", ty = "String", desc = "Sanitised HTML."),
+    field(name = "author", ty = "Nullable<User>", desc = "Null when the account is gone."),
+    field(name = "client_key", ty = "Option<&str>", desc = "Null for everyone but its author."),
+    field(name = "created_at", ty = "DateTime", desc = "When it was posted."),
+    field(name = "edited_at", ty = "Option<DateTime>", desc = "When it was last edited."),
+    field(name = "revision", ty = "i32", desc = "1 at first, and one more with each edit."),
+    field(
+        name = "revisions",
+        ty = "RevisionConnection",
+        desc = "Every version of it, the current one first.",
+        arg(name = "first", ty = "Option<i32>", desc = "How many: 20 by default, 100 at most."),
+        arg(name = "after", ty = "Option<String>", desc = "The cursor to start after.")
+    ),
+    field(name = "viewer_has_bookmarked", ty = "bool", desc = "Whether the viewer has saved it."),
+    field(name = "viewer_can_edit", ty = "bool", desc = "Whether the viewer may edit it."),
+    field(name = "viewer_can_delete", ty = "bool", desc = "Whether the viewer may delete it.")
+)]
+pub enum Post {
+    Question(Question),
+    Answer(Answer),
+    Comment(Comment),
 }
+
+macro_rules! from_any_post {
+    ($($interface:ident),*) => {$(
+        impl From<Arc<Model>> for $interface {
+            fn from(post: Arc<Model>) -> Self {
+                match post.kind {
+                    Kind::Question => Self::Question(post.into()),
+                    Kind::Answer => Self::Answer(post.into()),
+                    Kind::Comment => Self::Comment(post.into()),
+                }
+            }
+        }
+    )*};
+}
+
+from_any_post!(Node, Post, Votable);
 
 impl From<Arc<Model>> for Commentable {
     fn from(post: Arc<Model>) -> Self {
@@ -69,16 +106,6 @@ impl From<Arc<Model>> for Commentable {
             Self::Question(post.into())
         } else {
             Self::Answer(post.into())
-        }
-    }
-}
-
-impl From<Votable> for Node {
-    fn from(post: Votable) -> Self {
-        match post {
-            Votable::Question(question) => question.into(),
-            Votable::Answer(answer) => answer.into(),
-            Votable::Comment(comment) => comment.into(),
         }
     }
 }

@@ -1,17 +1,23 @@
+use std::sync::Arc;
+
 use async_graphql::{Context, ID, Object};
-use entity::{MemberId, NotificationId};
+use entity::PostId;
+use entity::post::Kind;
 
 use super::date_time::DateTime;
-use super::{Nullable, related, wraps};
-use crate::features::accounts::members::{EmailOf, MemberById};
-use crate::features::notifications::{InboxPage, NotificationFor, UnreadCount};
-use crate::graphql::connection::{List, NotificationConnection};
+use super::wraps;
+use crate::features::accounts::reputation::{ChangeById, HistoryPage};
+use crate::features::posts::lists::AuthorPage;
+use crate::features::posts::lookups::PostById;
+use crate::graphql::connection::{
+    AnswerConnection, List, QuestionConnection, ReputationChangeConnection, Slice,
+};
 use crate::graphql::context::Execution;
-use crate::graphql::id::{self, GlobalId};
-use crate::platform::error::{Error, Result};
-use crate::platform::store::JournalEnd;
+use crate::graphql::id::GlobalId;
+use crate::platform::error::Result;
 
-const INBOX: List = List { label: "inbox", sort_keys: 1 };
+const POSTS: List = List { label: "authored", sort_keys: 2 };
+const HISTORY: List = List { label: "reputation", sort_keys: 2 };
 
 wraps!(User, entity::member::Model);
 
@@ -44,7 +50,8 @@ impl User {
         .concat()
     }
 
-    /// Starts at 1. An upvote on a question or answer adds 10, and a downvote takes 2.
+    /// Starts at 1. An upvote on a question or answer adds 10, a downvote takes 2, and an answer
+    /// that someone else accepts adds 15.
     async fn reputation(&self) -> i32 {
         self.0.reputation
     }
@@ -53,59 +60,60 @@ impl User {
     async fn created_at(&self) -> DateTime {
         DateTime(self.0.created_at)
     }
-}
 
-pub struct Viewer(pub MemberId);
-
-/// The journal's end, read once for the request. Notifications are read only after it, so each is
-/// either in the response or past the cursor.
-async fn journal_end(execution: &Execution) -> Result<i64> {
-    Ok(execution.loaders.load(JournalEnd).await?.map_or(0, |position| *position))
-}
-
-/// What only the signed-in member may see.
-#[Object]
-impl Viewer {
-    /// Opaque, and unique across all types.
-    async fn id(&self) -> ID {
-        GlobalId::Viewer(self.0).into()
+    /// Plain text. Empty if they have written none.
+    async fn bio(&self) -> &str {
+        &self.0.bio
     }
 
-    /// The member's public side.
-    async fn user(&self, ctx: &Context<'_>) -> Result<User> {
-        related(Execution::of(ctx), Some(MemberById(self.0))).await.ok_or(Error::Unauthenticated)?
+    /// The upvotes that stand on all that they have posted.
+    async fn upvotes_received(&self) -> i32 {
+        self.0.upvotes_received
     }
 
-    /// As the member typed it. Null if the account has none.
-    async fn email(&self, ctx: &Context<'_>) -> Nullable<String> {
-        let email = Execution::of(ctx).loaders.load(EmailOf(self.0)).await;
-        Some(email.transpose()?.map(|email| email.to_string()))
-    }
-
-    /// How many of `notifications` are unread.
-    async fn unread_notification_count(&self, ctx: &Context<'_>) -> Result<i32> {
-        let execution = Execution::of(ctx);
-        journal_end(execution).await?;
-        let count = execution.loaders.load(UnreadCount(self.0)).await?;
-        Ok(count.map_or(0, |count| i32::try_from(*count).unwrap_or(i32::MAX)))
-    }
-
-    /// Subscribe from here to miss nothing that happens after this query.
-    async fn event_cursor(&self, ctx: &Context<'_>) -> Result<String> {
-        journal_end(Execution::of(ctx)).await.map(id::event_cursor)
-    }
-
-    /// Newest first.
-    async fn notifications(
+    /// What they asked, newest first.
+    async fn questions(
         &self,
         ctx: &Context<'_>,
         #[graphql(desc = "How many: 20 by default, 100 at most.")] first: Option<i32>,
         #[graphql(desc = "The cursor to start after.")] after: Option<String>,
-    ) -> Result<NotificationConnection> {
-        let (execution, viewer, window) = (Execution::of(ctx), self.0, INBOX.window(first, after)?);
-        journal_end(execution).await?;
-        let page = InboxPage { viewer, window: window.clone() };
-        let row = |id| NotificationFor { viewer, id: NotificationId(id) };
-        INBOX.load(execution, &window, Some(page), row).await.map(NotificationConnection)
+    ) -> Result<QuestionConnection> {
+        Box::pin(self.posts(ctx, Kind::Question, first, after)).await.map(QuestionConnection)
+    }
+
+    /// What they answered, newest first.
+    async fn answers(
+        &self,
+        ctx: &Context<'_>,
+        #[graphql(desc = "How many: 20 by default, 100 at most.")] first: Option<i32>,
+        #[graphql(desc = "The cursor to start after.")] after: Option<String>,
+    ) -> Result<AnswerConnection> {
+        Box::pin(self.posts(ctx, Kind::Answer, first, after)).await.map(AnswerConnection)
+    }
+
+    /// How their reputation came about, latest first. Imported reputation has no history.
+    async fn reputation_history(
+        &self,
+        ctx: &Context<'_>,
+        #[graphql(desc = "How many: 20 by default, 100 at most.")] first: Option<i32>,
+        #[graphql(desc = "The cursor to start after.")] after: Option<String>,
+    ) -> Result<ReputationChangeConnection> {
+        let page = |window| HistoryPage { member: self.0.id, window };
+        Box::pin(HISTORY.page(ctx, first, after, page, ChangeById))
+            .await
+            .map(ReputationChangeConnection)
+    }
+}
+
+impl User {
+    async fn posts<N: From<Arc<entity::post::Model>>>(
+        &self,
+        ctx: &Context<'_>,
+        kind: Kind,
+        first: Option<i32>,
+        after: Option<String>,
+    ) -> Result<Slice<N>> {
+        let page = |window| AuthorPage { author: self.0.id, kind, window };
+        POSTS.page(ctx, first, after, page, |id| PostById(PostId(id))).await
     }
 }

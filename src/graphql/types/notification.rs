@@ -1,7 +1,7 @@
 use async_graphql::{Context, Enum, ID, Object, SimpleObject};
 
 use super::date_time::DateTime;
-use super::{Nullable, Question, User, Votable, related, wraps};
+use super::{Nullable, Post, Question, User, related, wraps};
 use crate::features::accounts::members::MemberById;
 use crate::features::posts::lookups::PostById;
 use crate::graphql::context::Execution;
@@ -17,6 +17,10 @@ enum NotificationKind {
     Comment,
     /// Someone upvoted the viewer's post.
     Upvote,
+    /// Someone named the viewer in a post, as `@username`.
+    Mention,
+    /// The asker accepted the viewer's answer.
+    Accepted,
 }
 
 wraps!(Notification, entity::notification::Model);
@@ -44,8 +48,8 @@ impl Notification {
         related(Execution::of(ctx), self.0.question_id.map(PostById)).await
     }
 
-    /// The new answer or comment, or the post that was upvoted.
-    async fn post(&self, ctx: &Context<'_>) -> Nullable<Votable> {
+    /// The post that was written, upvoted or accepted.
+    async fn post(&self, ctx: &Context<'_>) -> Nullable<Post> {
         related(Execution::of(ctx), self.0.post_id.map(PostById)).await
     }
 

@@ -1,10 +1,13 @@
-//! The few things that SQLite and PostgreSQL spell differently.
+//! Statements over many rows at once, some of which SQLite and PostgreSQL spell differently.
 
+use std::collections::BTreeMap;
+
+use futures_util::future::BoxFuture;
 use sea_orm::sea_query::extension::postgres::PgFunc;
 use sea_orm::sea_query::{ArrayType, Expr, ExprTrait, SelectStatement};
 use sea_orm::{
     ActiveEnum, ActiveModelTrait, ColumnTrait, ConnectionTrait, DbBackend, DbErr, EntityTrait,
-    IntoActiveModel, Statement, Value,
+    IntoActiveModel, QueryFilter, Statement, Value,
 };
 
 /// Keeps an insert far inside both databases' limits on bound values.
@@ -39,6 +42,41 @@ pub trait Dialect: ConnectionTrait + Sized {
                 [column.into_expr(), Expr::val(json_array(values))],
             ),
         }
+    }
+
+    /// The rows whose `column` has one of the values.
+    fn find_any<E: EntityTrait, V: Into<Value>>(
+        &self,
+        column: E::Column,
+        values: impl IntoIterator<Item = V>,
+    ) -> BoxFuture<'_, Result<Vec<E::Model>, DbErr>> {
+        Box::pin(E::find().filter(self.any_of(column, values)).all(self))
+    }
+
+    /// Adds each step to the `counter` of the row with that id. It takes a statement for each size
+    /// of sum, of which a batch has few.
+    fn add_to_counters<E: EntityTrait, Id: Into<Value> + Ord>(
+        &self,
+        id: E::Column,
+        counter: E::Column,
+        steps: Vec<(Id, i32)>,
+    ) -> BoxFuture<'_, Result<(), DbErr>> {
+        let mut sums = BTreeMap::<Id, i32>::new();
+        for (row, step) in steps {
+            let sum = sums.entry(row).or_default();
+            *sum = sum.saturating_add(step);
+        }
+        let mut rows_by_sum = BTreeMap::<i32, Vec<Value>>::new();
+        for (row, sum) in sums.into_iter().filter(|(_, sum)| *sum != 0) {
+            rows_by_sum.entry(sum).or_default().push(row.into());
+        }
+        Box::pin(async move {
+            for (sum, rows) in rows_by_sum {
+                let update = E::update_many().col_expr(counter, counter.into_expr().add(sum));
+                update.filter(self.any_of(id, rows)).exec(self).await?;
+            }
+            Ok(())
+        })
     }
 
     /// Runs `query` once for each key, in one statement. It must have a limit, and select `width`

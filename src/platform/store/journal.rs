@@ -1,6 +1,7 @@
 //! Following the log of committed events. Every node applies it in order, to its cache and its
 //! subscribers.
 
+use std::sync::atomic::{AtomicI64, Ordering};
 use std::sync::{Arc, OnceLock, Weak};
 use std::time::{Duration, Instant};
 
@@ -46,6 +47,8 @@ pub struct Journal<E> {
     db: DatabaseConnection,
     cache: Arc<Cache>,
     applied: Mutex<Mark>,
+    /// A copy of `applied` that requests read without waiting.
+    position: AtomicI64,
     /// Everything committed before this moment has been applied.
     complete_at: parking_lot::Mutex<Option<Instant>>,
     listener: OnceLock<Weak<dyn Listener<E>>>,
@@ -53,8 +56,21 @@ pub struct Journal<E> {
 
 impl<E: Event> Journal<E> {
     pub(super) async fn open(db: DatabaseConnection, cache: Arc<Cache>) -> Result<Self> {
-        let applied = Mutex::new(Mark::from(&end(&db, Order::Desc).await?));
-        Ok(Self { db, cache, applied, complete_at: None.into(), listener: OnceLock::new() })
+        let mark = Mark::from(&end(&db, Order::Desc).await?);
+        let (applied, position) = (Mutex::new(mark), AtomicI64::new(mark.position));
+        Ok(Self {
+            db,
+            cache,
+            applied,
+            position,
+            complete_at: None.into(),
+            listener: OnceLock::new(),
+        })
+    }
+
+    /// Whatever is read after this call, from the cache or from SQL, reflects every event up to here.
+    pub fn position(&self) -> i64 {
+        self.position.load(Ordering::SeqCst)
     }
 
     pub async fn listen(&self, listener: Arc<dyn Listener<E>>) {
@@ -146,6 +162,7 @@ impl<E: Event> Journal<E> {
             recorded.event.invalidate(&self.cache);
             *applied = Mark { position: recorded.position, at: recorded.at };
         }
+        self.position.store(applied.position, Ordering::SeqCst);
         if let Some(listener) = self.listener() {
             events.iter().for_each(|recorded| listener.hear(recorded));
         }
@@ -155,6 +172,7 @@ impl<E: Event> Journal<E> {
         *applied = Mark::from(&end(&self.db, Order::Desc).await?);
         tracing::warn!("the journal cannot be followed; starting over at {}", applied.position);
         self.cache.invalidate_all();
+        self.position.store(applied.position, Ordering::SeqCst);
         if let Some(listener) = self.listener() {
             listener.skip_to(applied.position);
         }

@@ -108,6 +108,28 @@ impl Client {
         self.run(&Self::mutation(name, fields), json!({ "input": input })).await
     }
 
+    /// A mutation that must succeed.
+    pub async fn change(&self, name: &str, input: Value) {
+        assert_eq!(self.mutate(name, input, "").await["userErrors"], json!([]), "{name}");
+    }
+
+    /// Each notification as `KIND actor`. All must be unread.
+    pub async fn inbox(&self) -> Vec<String> {
+        let viewer = self.get("{ viewer { unreadNotificationCount notifications { nodes { kind actor { username } } } } }").await;
+        let nodes = viewer["notifications"]["nodes"].as_array().unwrap();
+        assert_eq!(viewer["unreadNotificationCount"], nodes.len());
+        nodes
+            .iter()
+            .map(|n| {
+                format!(
+                    "{} {}",
+                    n["kind"].as_str().unwrap(),
+                    n["actor"]["username"].as_str().unwrap()
+                )
+            })
+            .collect()
+    }
+
     async fn create(&self, name: &str, input: Value, object: &str) -> Value {
         let payload = self.mutate(name, input, &format!("{object} {{ id }}")).await;
         assert_eq!(payload["userErrors"], json!([]));

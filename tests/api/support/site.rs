@@ -121,16 +121,28 @@ impl Site {
         let votes =
             |value| format!("(SELECT COUNT(*) FROM vote WHERE post_id = p.id AND value = {value})");
         let children = |kind| {
-            format!("(SELECT COUNT(*) FROM post c WHERE c.parent_id = p.id AND c.kind = {kind})")
+            format!(
+                "(SELECT COUNT(*) FROM post c WHERE c.parent_id = p.id AND c.kind = {kind} AND c.visibility <> 3)"
+            )
         };
         let earned = "(SELECT COALESCE(SUM(CASE WHEN value = 1 THEN 10 ELSE -2 END), 0) FROM vote \
                       JOIN post ON post.id = post_id WHERE author_id = m.id AND kind <> 3)";
+        let accepted = "15 * (SELECT COUNT(*) FROM post a JOIN post q ON q.id = a.parent_id WHERE a.author_id = m.id \
+                        AND a.is_accepted AND q.author_id <> m.id AND a.id NOT IN (SELECT post_id FROM post_credit))";
+        let history =
+            "(SELECT COALESCE(SUM(points), 0) FROM reputation_change WHERE member_id = m.id)";
         for wrong in [
             format!("post p WHERE upvotes <> base_upvotes + {}", votes(1)),
             format!("post p WHERE downvotes <> base_downvotes + {}", votes(-1)),
             format!("post p WHERE answer_count <> {}", children(2)),
             format!("post p WHERE comment_count <> {}", children(3)),
-            format!("member m WHERE reputation <> base_reputation + {earned}"),
+            format!("member m WHERE reputation <> base_reputation + {earned} + {accepted}"),
+            format!("member m WHERE reputation <> base_reputation + {history}"),
+            "member m WHERE upvotes_received <> (SELECT COALESCE(SUM(upvotes), 0) FROM post WHERE author_id = m.id)".into(),
+            "tag t WHERE question_count <> (SELECT COUNT(*) FROM post_tag JOIN post p ON p.id = post_id WHERE tag_id = t.id AND visibility = 0)".into(),
+            "post p WHERE revision <> 1 + (SELECT COUNT(*) FROM post_revision WHERE post_id = p.id)".into(),
+            "post p WHERE 1 < (SELECT COUNT(*) FROM post WHERE parent_id = p.id AND is_accepted)".into(),
+            "post c JOIN post p ON p.id = c.parent_id WHERE c.visibility <> 3 AND (c.visibility = 0) <> (p.visibility = 0)".into(),
             "post WHERE score <> upvotes - downvotes".into(),
             "post_tag t JOIN post p ON p.id = post_id WHERE t.score <> p.score".into(),
         ] {

@@ -14,7 +14,7 @@ use crate::features::posts::Body;
 use crate::features::posts::rows::{NewPost, Origin, Placement};
 
 /// Far above any real score or reputation, and far below overflow.
-const MAX_COUNT: i32 = 1_000_000_000;
+const MAX_COUNT: i32 = 100_000_000;
 
 /// Older dumps name no licence. Stack Exchange moved on to 3.0 on 2011-04-08, and to 4.0 on 2018-05-02.
 fn license_in_force(at: Millis) -> &'static str {
@@ -119,6 +119,7 @@ impl PostConverter {
         let origin = Origin {
             upvotes: score + downvotes,
             downvotes,
+            views: count(row, "ViewCount")?.max(0),
             author_name: author_name.map(str::to_owned),
             author_url: owner.and_then(|owner| self.link("users", owner)),
             source_url: self.link(path, id),

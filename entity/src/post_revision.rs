@@ -1,0 +1,25 @@
+//! A version of a post that an edit has replaced. The current one is the post itself.
+
+use sea_orm::entity::prelude::*;
+
+use crate::{Millis, PostId};
+
+#[derive(Clone, Debug, PartialEq, Eq, DeriveEntityModel)]
+#[sea_orm(table_name = "post_revision")]
+pub struct Model {
+    #[sea_orm(primary_key, auto_increment = false)]
+    pub post_id: PostId,
+    #[sea_orm(primary_key, auto_increment = false)]
+    pub number: i32,
+    pub title: Option<String>,
+    pub source_body: String,
+    /// Names, separated by spaces.
+    pub tags: String,
+    /// When this version was written.
+    pub created_at: Millis,
+}
+
+#[derive(Clone, Copy, Debug, EnumIter, DeriveRelation)]
+pub enum Relation {}
+
+impl ActiveModelBehavior for ActiveModel {}

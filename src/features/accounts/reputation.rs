@@ -1,0 +1,106 @@
+//! What members' posts have earned them.
+
+use std::collections::HashMap;
+
+use entity::reputation_change::{ActiveModel, Column, Entity, Model, Reason};
+use entity::{MemberId, PostId, member};
+use sea_orm::sea_query::ExprTrait;
+use sea_orm::{
+    ColumnTrait, DatabaseConnection, EntityTrait, NotSet, Order, QueryFilter, QueryTrait, Set,
+};
+
+use crate::events::Subject;
+use crate::features::Transaction;
+use crate::platform::cache::Scope;
+use crate::platform::db::{Dialect, each_key};
+use crate::platform::error::Result;
+use crate::platform::page::{self, Listing, Page, Window};
+use crate::platform::store::Lookup;
+
+/// Either number may be negative, or zero.
+pub struct Gain {
+    pub member: MemberId,
+    pub post: PostId,
+    pub reason: Reason,
+    pub points: i32,
+    pub upvotes: i32,
+}
+
+pub async fn award(
+    tx: &Transaction,
+    Gain { member, post, reason, points, upvotes }: Gain,
+) -> Result<()> {
+    use member::Column::{Id, Reputation, UpvotesReceived};
+    if points != 0 || upvotes != 0 {
+        member::Entity::update_many()
+            .col_expr(Reputation, Reputation.into_expr().add(points))
+            .col_expr(UpvotesReceived, UpvotesReceived.into_expr().add(upvotes))
+            .filter(Id.eq(member))
+            .exec(tx)
+            .await?;
+    }
+    let change = (points != 0).then(|| ActiveModel {
+        id: NotSet,
+        member_id: Set(member),
+        reason: Set(reason),
+        points: Set(points),
+        post_id: Set(post),
+        created_at: Set(tx.now()),
+    });
+    Ok(tx.insert_all(change.into_iter().collect()).await?)
+}
+
+/// Counts upvotes that earn nothing here, since imported reputation already includes them.
+pub async fn count_imported_upvotes(tx: &Transaction, upvotes: Vec<(MemberId, i32)>) -> Result<()> {
+    Ok(tx
+        .add_to_counters::<member::Entity, _>(
+            member::Column::Id,
+            member::Column::UpvotesReceived,
+            upvotes,
+        )
+        .await?)
+}
+
+/// Latest first.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct HistoryPage {
+    pub member: MemberId,
+    pub window: Window,
+}
+
+impl Lookup for HistoryPage {
+    type Value = Page;
+
+    fn scope(&self) -> Option<Scope> {
+        Subject::Member(self.member).scope()
+    }
+
+    async fn fetch(db: &DatabaseConnection, keys: &[Self]) -> Result<HashMap<Self, Page>> {
+        let listing = |()| Listing {
+            rows: Entity::find().filter(Column::MemberId.into_expr().eq(each_key())).into_query(),
+            keys: vec![Column::CreatedAt.into_expr(), Column::Id.into_expr()],
+            order: Order::Desc,
+        };
+        page::per_owner(db, keys, |key| (key.member.0, (), &key.window), listing).await
+    }
+
+    fn heap_bytes(page: &Page) -> usize {
+        page.heap_bytes()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct ChangeById(pub i64);
+
+impl Lookup for ChangeById {
+    type Value = Model;
+
+    fn scope(&self) -> Option<Scope> {
+        None
+    }
+
+    async fn fetch(db: &DatabaseConnection, keys: &[Self]) -> Result<HashMap<Self, Model>> {
+        let changes = db.find_any::<Entity, _>(Column::Id, keys.iter().map(|key| key.0)).await?;
+        Ok(changes.into_iter().map(|change| (Self(change.id), change)).collect())
+    }
+}

@@ -1,0 +1,83 @@
+//! An asker accepts an answer, or takes that back. A question has at most one.
+
+use entity::post::{Column, Entity, Kind, Model};
+use entity::reputation_change::Reason;
+use entity::{MemberId, PostId};
+use sea_orm::sea_query::Expr;
+use sea_orm::{ColumnTrait, EntityTrait, QueryFilter};
+
+use super::{CHANGES_PER_MEMBER, access};
+use crate::events::Event;
+use crate::features::accounts::reputation::{self, Gain};
+use crate::features::accounts::{Caller, gate};
+use crate::features::{Services, Transaction};
+use crate::platform::error::{Error, Mistake, Result};
+use crate::platform::store::Action;
+
+const REPUTATION: i32 = 15;
+
+pub struct Acceptance {
+    pub answer: Model,
+    /// The answer that lost its place to this one.
+    pub replaced: Option<Model>,
+}
+
+pub async fn set_accepted(
+    services: &Services,
+    caller: &Caller,
+    answer: Option<PostId>,
+    is_accepted: bool,
+) -> Result<Acceptance> {
+    let asker = gate::member(services, caller, &CHANGES_PER_MEMBER).await?;
+    services.store.write(SetAccepted { asker, answer, is_accepted }).await
+}
+
+struct SetAccepted {
+    asker: MemberId,
+    answer: Option<PostId>,
+    is_accepted: bool,
+}
+
+impl Action<Event> for SetAccepted {
+    type Output = Acceptance;
+
+    async fn run(&self, tx: &Transaction) -> Result<Acceptance> {
+        let answer = access::find(tx, self.answer).await?.filter(|post| post.kind == Kind::Answer);
+        let answer = answer.ok_or(Mistake::not_found("answerId", "There is no such answer."))?;
+        let question = access::require(tx, "answerId", answer.question_id).await?;
+        if !access::may_accept_answers(&question, |member| member == self.asker) {
+            return Err(Error::Forbidden("Only the asker may accept an answer."));
+        }
+        if answer.is_accepted == self.is_accepted {
+            return Ok(Acceptance { answer, replaced: None });
+        }
+        let mut replaced = None;
+        if self.is_accepted {
+            let answers = Entity::find()
+                .filter(Column::ParentId.eq(question.id))
+                .filter(access::is_kind(Kind::Answer));
+            if let Some(accepted) = answers.filter(Column::IsAccepted.eq(true)).one(tx).await? {
+                replaced = Some(flip(tx, &question, accepted).await?);
+            }
+        }
+        Ok(Acceptance { answer: flip(tx, &question, answer).await?, replaced })
+    }
+}
+
+/// Accepts an answer that is not accepted, or the reverse, and returns it as it now is.
+pub(super) async fn flip(tx: &Transaction, question: &Model, answer: Model) -> Result<Model> {
+    let answer = Model { is_accepted: !answer.is_accepted, ..answer };
+    let update = Entity::update_many().col_expr(Column::IsAccepted, Expr::val(answer.is_accepted));
+    update.filter(Column::Id.eq(answer.id)).exec(tx).await?;
+    if let Some(member) = answer.author_id.filter(|_| answer.author_id != question.author_id) {
+        let (reason, points) = if answer.is_accepted {
+            (Reason::Accepted, REPUTATION)
+        } else {
+            (Reason::Unaccepted, -REPUTATION)
+        };
+        reputation::award(tx, Gain { member, post: answer.id, reason, points, upvotes: 0 }).await?;
+    }
+    let (asker, is_accepted) = (question.author_id, answer.is_accepted);
+    tx.record(Event::AcceptanceChanged { post: (&answer).into(), asker, is_accepted });
+    Ok(answer)
+}

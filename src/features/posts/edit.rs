@@ -1,0 +1,172 @@
+//! An author edits a post. Each version that it replaces is kept.
+
+use std::collections::HashMap;
+
+use entity::post::{ActiveModel, Entity, Kind, Model};
+use entity::{MemberId, PostId, post_revision, post_text};
+use sea_orm::{DatabaseConnection, EntityTrait, IntoActiveModel, QueryFilter, Set};
+
+use super::draft::{self, Body};
+use super::{CHANGES_PER_MEMBER, access, tags};
+use crate::content::text;
+use crate::events::{Event, Subject};
+use crate::features::accounts::{Caller, gate, members};
+use crate::features::{Services, Transaction};
+use crate::platform::cache::{Scope, text_bytes};
+use crate::platform::db::Dialect;
+use crate::platform::error::{Checklist, Error, Mistake, MistakeKind, Result};
+use crate::platform::store::{Action, Lookup};
+
+/// What is `None` stays as it is.
+pub struct Changes {
+    pub base_revision: i32,
+    pub title: Option<String>,
+    pub body: Option<String>,
+    pub tags: Option<Vec<String>>,
+}
+
+pub async fn edit(
+    services: &Services,
+    caller: &Caller,
+    post: Option<PostId>,
+    changes: Changes,
+) -> Result<Model> {
+    let editor = gate::member(services, caller, &CHANGES_PER_MEMBER).await?;
+    let post = access::require(&services.store.db.reader, "postId", post).await?;
+    if !access::may_change(&post, |member| member == editor) {
+        return Err(Error::Forbidden("Only its author may edit a post."));
+    }
+    let action = tokio::task::spawn_blocking(move || Edit::new(editor, &post, changes)).await??;
+    services.store.write(action).await
+}
+
+struct Edit {
+    editor: MemberId,
+    post: PostId,
+    base_revision: i32,
+    title: Option<String>,
+    body: Option<Body>,
+    tags: Option<Vec<String>>,
+}
+
+impl Edit {
+    fn new(
+        editor: MemberId,
+        post: &Model,
+        Changes { base_revision, title, body, tags }: Changes,
+    ) -> Result<Self> {
+        let mut checklist = Checklist::default();
+        for (field, is_given) in [("title", title.is_some()), ("tags", tags.is_some())] {
+            if is_given && post.kind != Kind::Question {
+                checklist.add(Mistake::invalid(field, "Only a question has a title and tags."));
+            }
+        }
+        checklist.check("title", title.as_deref().map(draft::check_title).transpose());
+        let tags = checklist.check("tags", tags.as_deref().map(draft::parse_tags).transpose());
+        let body =
+            checklist.check("body", body.map(|body| Body::parse(body, post.kind)).transpose());
+        checklist.finish()?;
+        Ok(Self { editor, post: post.id, base_revision, title, body, tags })
+    }
+
+    async fn store_text(
+        &self,
+        tx: &Transaction,
+        title: Option<&String>,
+        body: Option<&Body>,
+    ) -> Result<()> {
+        let mut text = post_text::ActiveModel { post_id: Set(self.post), ..Default::default() };
+        if let Some(title) = title {
+            text.source_title = Set(Some(title.clone()));
+        }
+        if let Some(body) = body {
+            text.source_body = Set(body.source.clone());
+            text.masked_body = Set(None);
+            text.html = Set(body.html.clone());
+        }
+        post_text::Entity::update(text).exec(tx).await?;
+        Ok(())
+    }
+}
+
+impl Action<Event> for Edit {
+    type Output = Model;
+
+    async fn run(&self, tx: &Transaction) -> Result<Model> {
+        let post = access::require(tx, "postId", Some(self.post)).await?;
+        let text = post_text::Entity::find_by_id(post.id).one(tx).await?;
+        let text = text.ok_or_else(|| Error::internal("a post has no text"))?;
+        let old_tags = tags::names_of(tx, &post).await?;
+
+        let title = self.title.as_ref().filter(|title| text.source_title.as_ref() != Some(title));
+        let body = self.body.as_ref().filter(|body| body.source != text.source_body);
+        let new_tags = self.tags.as_ref().filter(|tags| **tags != old_tags);
+        // Before the revision is compared, so that a retry of an edit that went through succeeds.
+        if title.is_none() && body.is_none() && new_tags.is_none() {
+            return Ok(post);
+        }
+        if self.base_revision != post.revision {
+            let mistake = Mistake::invalid(
+                "baseRevision",
+                "The post has changed since. Read it again, then redo the edit.",
+            );
+            return Err(Mistake { kind: MistakeKind::Conflict, ..mistake }.into());
+        }
+
+        let replaced = post_revision::Model {
+            post_id: post.id,
+            number: post.revision,
+            title: post.title.clone(),
+            source_body: text.source_body,
+            tags: old_tags.join(" "),
+            created_at: post.edited_at.unwrap_or(post.created_at),
+        };
+        tx.insert_all(vec![replaced.into_active_model()]).await?;
+        self.store_text(tx, title, body).await?;
+        if let Some(names) = new_tags {
+            tags::replace(tx, &post, names).await?;
+        }
+        let row = ActiveModel {
+            id: Set(post.id),
+            revision: Set(post.revision + 1),
+            edited_at: Set(Some(tx.now())),
+            title: Set(title.map(|title| text::single_line(title)).or(post.title)),
+            excerpt: Set(body.map_or(post.excerpt, |body| body.excerpt.clone())),
+            ..ActiveModel::default()
+        };
+        let post = Entity::update(row).exec(tx).await?;
+        let mentioned = members::mentioned(tx, body.map_or(&[], |body| &body.mentions)).await?;
+        tx.record(Event::Edited { post: (&post).into(), editor: self.editor, mentioned });
+        Ok(post)
+    }
+}
+
+/// A replaced version. Ask only through a post that was readable.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct EarlierRevision {
+    pub post: PostId,
+    pub number: i32,
+}
+
+impl Lookup for EarlierRevision {
+    type Value = post_revision::Model;
+
+    fn scope(&self) -> Option<Scope> {
+        Subject::PostContent(self.post).scope()
+    }
+
+    async fn fetch(db: &DatabaseConnection, keys: &[Self]) -> Result<HashMap<Self, Self::Value>> {
+        use post_revision::{Column, Entity};
+        let posts = db.any_of(Column::PostId, keys.iter().map(|key| key.post));
+        let numbers = db.any_of(Column::Number, keys.iter().map(|key| i64::from(key.number)));
+        let rows = Entity::find().filter(posts).filter(numbers).all(db).await?;
+        Ok(rows
+            .into_iter()
+            .map(|row| (Self { post: row.post_id, number: row.number }, row))
+            .collect())
+    }
+
+    fn heap_bytes(row: &Self::Value) -> usize {
+        row.source_body.len() + row.tags.len() + text_bytes([&row.title])
+    }
+}

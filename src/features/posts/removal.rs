@@ -1,0 +1,182 @@
+//! An author deletes a post, or restores it. What stands under it goes and returns with it.
+
+use std::collections::HashMap;
+
+use entity::post::{Column, Entity, Kind, Model, Visibility};
+use entity::{MemberId, PostId};
+use sea_orm::sea_query::Expr;
+use sea_orm::{
+    ColumnTrait, DatabaseConnection, EntityTrait, Order, QueryFilter, QuerySelect, QueryTrait,
+};
+
+use super::access::{self, AnsweredByOthers};
+use super::{CHANGES_PER_MEMBER, accept, rows, tags};
+use crate::events::Event;
+use crate::features::accounts::{Caller, gate};
+use crate::features::{Services, Transaction};
+use crate::platform::cache::Scope;
+use crate::platform::db::Dialect;
+use crate::platform::error::{Error, Mistake, Result};
+use crate::platform::page::{self, Listing, Page, Window};
+use crate::platform::store::{Action, Lookup};
+
+pub async fn delete(services: &Services, caller: &Caller, post: Option<PostId>) -> Result<Model> {
+    let member = gate::member(services, caller, &CHANGES_PER_MEMBER).await?;
+    services.store.write(Delete { member, post }).await
+}
+
+pub async fn restore(services: &Services, caller: &Caller, post: Option<PostId>) -> Result<Model> {
+    let member = gate::member(services, caller, &CHANGES_PER_MEMBER).await?;
+    services.store.write(Restore { member, post }).await
+}
+
+async fn find_deleted(
+    tx: &Transaction,
+    member: MemberId,
+    post: Option<PostId>,
+) -> Result<Option<Model>> {
+    Ok(access::deleted_by(member).filter(tx.any_of(Column::Id, post)).one(tx).await?)
+}
+
+struct Delete {
+    member: MemberId,
+    post: Option<PostId>,
+}
+
+impl Action<Event> for Delete {
+    type Output = Model;
+
+    async fn run(&self, tx: &Transaction) -> Result<Model> {
+        if let Some(already) = find_deleted(tx, self.member, self.post).await? {
+            return Ok(already);
+        }
+        let mut post = access::require(tx, "postId", self.post).await?;
+        if !access::may_change(&post, |member| member == self.member) {
+            return Err(Error::Forbidden("Only its author may delete a post."));
+        }
+        if !AnsweredByOthers::among(tx, vec![post.id.0]).await?.is_empty() {
+            return Err(Mistake::invalid(
+                "postId",
+                "Others have answered this question, so it stays.",
+            )
+            .into());
+        }
+        if post.is_accepted {
+            let question = access::require(tx, "postId", post.question_id).await?;
+            post = accept::flip(tx, &question, post).await?;
+        }
+        set_state(tx, vec![post.id], Visibility::Deleted).await?;
+        let under =
+            move_descendants(tx, &post, Visibility::Visible, Visibility::UnderRemoved).await?;
+        recount(tx, &post, -1).await?;
+        tx.record(Event::Deleted { post: (&post).into(), under });
+        Ok(Model { visibility: Visibility::Deleted, ..post })
+    }
+}
+
+struct Restore {
+    member: MemberId,
+    post: Option<PostId>,
+}
+
+impl Action<Event> for Restore {
+    type Output = Model;
+
+    async fn run(&self, tx: &Transaction) -> Result<Model> {
+        let Some(post) = find_deleted(tx, self.member, self.post).await? else {
+            let already = access::require(tx, "postId", self.post).await?;
+            let is_own = access::may_change(&already, |member| member == self.member);
+            return if is_own {
+                Ok(already)
+            } else {
+                Err(Error::Forbidden("Only its author may restore a post."))
+            };
+        };
+        if post.parent_id.is_some() && access::find(tx, post.parent_id).await?.is_none() {
+            return Err(Mistake::invalid("postId", "The post that it stood under is gone.").into());
+        }
+        set_state(tx, vec![post.id], Visibility::Visible).await?;
+        let under =
+            move_descendants(tx, &post, Visibility::UnderRemoved, Visibility::Visible).await?;
+        recount(tx, &post, 1).await?;
+        tx.record(Event::Restored { post: (&post).into(), under });
+        Ok(Model { visibility: Visibility::Visible, ..post })
+    }
+}
+
+async fn set_state(tx: &Transaction, posts: Vec<PostId>, state: Visibility) -> Result<()> {
+    let update = Entity::update_many().col_expr(Column::Visibility, Expr::val(state));
+    update.filter(tx.any_of(Column::Id, posts)).exec(tx).await?;
+    Ok(())
+}
+
+/// Goes down only through posts in the state `from`, so one that was deleted by itself stays so,
+/// with all that is under it.
+async fn move_descendants(
+    tx: &Transaction,
+    post: &Model,
+    from: Visibility,
+    to: Visibility,
+) -> Result<Vec<PostId>> {
+    let (mut moved, mut parents) = (Vec::new(), vec![post.id]);
+    while !parents.is_empty() {
+        let children = Entity::find()
+            .filter(tx.any_of(Column::ParentId, parents))
+            .filter(access::is_in_state(from));
+        parents = children.select_only().column(Column::Id).into_tuple().all(tx).await?;
+        moved.extend(&parents);
+    }
+    set_state(tx, moved.clone(), to).await?;
+    Ok(moved)
+}
+
+async fn recount(tx: &Transaction, post: &Model, step: i32) -> Result<()> {
+    match post.kind {
+        Kind::Question => tags::recount(tx, post.id, step).await,
+        Kind::Answer | Kind::Comment => {
+            rows::count_on_parents(tx, std::slice::from_ref(post), step).await
+        }
+    }
+}
+
+/// The posts that a member deleted, latest written first. Private: ask only for the viewer's own.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct DeletedPage {
+    pub viewer: MemberId,
+    pub window: Window,
+}
+
+impl Lookup for DeletedPage {
+    type Value = Page;
+
+    fn scope(&self) -> Option<Scope> {
+        None
+    }
+
+    async fn fetch(db: &DatabaseConnection, keys: &[Self]) -> Result<HashMap<Self, Page>> {
+        let listing = |key: &Self| Listing {
+            rows: access::deleted_by(key.viewer).into_query(),
+            keys: vec![Column::Id.into_expr()],
+            order: Order::Desc,
+        };
+        page::one_by_one(db, keys, |key| (listing(key), &key.window)).await
+    }
+}
+
+/// Ask only for the ids of a [`DeletedPage`].
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct DeletedById(pub PostId);
+
+impl Lookup for DeletedById {
+    type Value = Model;
+
+    fn scope(&self) -> Option<Scope> {
+        None
+    }
+
+    async fn fetch(db: &DatabaseConnection, keys: &[Self]) -> Result<HashMap<Self, Model>> {
+        let posts = db.find_any::<Entity, _>(Column::Id, keys.iter().map(|key| key.0)).await?;
+        let deleted = posts.into_iter().filter(|post| post.visibility == Visibility::Deleted);
+        Ok(deleted.map(|post| (Self(post.id), post)).collect())
+    }
+}

@@ -1,0 +1,116 @@
+//! Reading tags.
+
+use std::collections::HashMap;
+
+use entity::tag::{Column, Entity, Model};
+use entity::{PostId, TagId, post_tag};
+use sea_orm::{
+    ColumnTrait, ConnectionTrait, DatabaseConnection, EntityTrait, Order, QueryFilter, QueryTrait,
+};
+
+use super::lookups::Version;
+use super::tags::is_readable;
+use crate::events::Subject;
+use crate::platform::cache::Scope;
+use crate::platform::db::Dialect;
+use crate::platform::error::Result;
+use crate::platform::page::{self, Listing, Page, Window};
+use crate::platform::store::Lookup;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct TagById(pub TagId);
+
+impl Lookup for TagById {
+    type Value = Model;
+
+    fn scope(&self) -> Option<Scope> {
+        Subject::Tag(self.0).scope()
+    }
+
+    async fn fetch(db: &DatabaseConnection, keys: &[Self]) -> Result<HashMap<Self, Model>> {
+        let tags = db.find_any::<Entity, _>(Column::Id, keys.iter().map(|key| key.0)).await?;
+        Ok(tags.into_iter().filter(is_readable).map(|tag| (Self(tag.id), tag)).collect())
+    }
+
+    fn heap_bytes(tag: &Model) -> usize {
+        tag.name.len() + tag.description.len()
+    }
+}
+
+/// Takes the stored spelling of the name.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct TagIdByName(pub String);
+
+impl Lookup for TagIdByName {
+    type Value = TagId;
+
+    fn scope(&self) -> Option<Scope> {
+        Subject::Tags.scope()
+    }
+
+    async fn fetch(db: &DatabaseConnection, keys: &[Self]) -> Result<HashMap<Self, TagId>> {
+        let tags = db.find_any::<Entity, _>(Column::Name, keys.iter().map(|key| &key.0)).await?;
+        Ok(tags.into_iter().map(|tag| (Self(tag.name), tag.id)).collect())
+    }
+}
+
+/// The most used first.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct TagPage(pub Window);
+
+impl Lookup for TagPage {
+    type Value = Page;
+
+    fn scope(&self) -> Option<Scope> {
+        Subject::Tags.scope()
+    }
+
+    async fn fetch(db: &DatabaseConnection, keys: &[Self]) -> Result<HashMap<Self, Page>> {
+        let listing = || Listing {
+            rows: Entity::find().filter(Column::QuestionCount.gt(0)).into_query(),
+            keys: vec![Column::QuestionCount.into_expr(), Column::Id.into_expr()],
+            order: Order::Desc,
+        };
+        page::one_by_one(db, keys, |key| (listing(), &key.0)).await
+    }
+
+    fn heap_bytes(page: &Page) -> usize {
+        page.heap_bytes()
+    }
+}
+
+/// A question's tags, in the order that its author gave them.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct TagIdsOf(pub Version);
+
+impl Lookup for TagIdsOf {
+    type Value = Vec<TagId>;
+
+    fn scope(&self) -> Option<Scope> {
+        Subject::PostContent(self.0.post).scope()
+    }
+
+    async fn fetch(db: &DatabaseConnection, keys: &[Self]) -> Result<HashMap<Self, Vec<TagId>>> {
+        let mut tags = HashMap::<PostId, Vec<TagId>>::new();
+        for link in links_of(db, keys.iter().map(|key| key.0.post).collect()).await? {
+            tags.entry(link.post_id).or_default().push(link.tag_id);
+        }
+        Ok(keys
+            .iter()
+            .filter_map(|key| Some((key.clone(), tags.get(&key.0.post)?.clone())))
+            .collect())
+    }
+
+    fn heap_bytes(tags: &Vec<TagId>) -> usize {
+        size_of_val(tags.as_slice())
+    }
+}
+
+pub(super) async fn links_of(
+    db: &impl ConnectionTrait,
+    questions: Vec<PostId>,
+) -> Result<Vec<post_tag::Model>> {
+    let mut links = db.find_any::<post_tag::Entity, _>(post_tag::Column::PostId, questions).await?;
+    links.sort_by_key(|link| link.place);
+    Ok(links)
+}

@@ -1,0 +1,29 @@
+use async_graphql::Object;
+
+use crate::graphql::types::wraps;
+
+wraps!(Credit, entity::post_credit::Model);
+
+/// The origin of an imported post.
+#[Object]
+impl Credit {
+    /// The author's name at the source, as plain text. Null if the source gives none.
+    async fn author_name(&self) -> Option<&str> {
+        self.0.author_name.as_deref()
+    }
+
+    /// The author's page at the source, if it is known.
+    async fn author_url(&self) -> Option<&str> {
+        self.0.author_url.as_deref()
+    }
+
+    /// The original post, if its address is known.
+    async fn source_url(&self) -> Option<&str> {
+        self.0.source_url.as_deref()
+    }
+
+    /// Such as `CC BY-SA 4.0`.
+    async fn license(&self) -> &str {
+        &self.0.license
+    }
+}

@@ -1,0 +1,148 @@
+//! What a post was: its revisions, and itself once deleted.
+
+use std::sync::Arc;
+
+use async_graphql::{Context, Enum, ID, Object};
+use entity::post::Model;
+use entity::post_revision;
+
+use super::{question, text};
+use crate::features::posts::edit::EarlierRevision;
+use crate::graphql::connection::{List, RevisionConnection, Slice};
+use crate::graphql::context::Execution;
+use crate::graphql::id::{self, GlobalId};
+use crate::graphql::types::date_time::DateTime;
+use crate::graphql::types::wraps;
+use crate::platform::error::Result;
+use crate::platform::page::{Page, Place};
+
+const REVISIONS: List = List { label: "revisions", sort_keys: 1 };
+
+/// Revisions are numbered from 1 without gaps, so a page of them needs no query.
+pub async fn revisions(
+    execution: &Execution,
+    post: &Arc<Model>,
+    first: Option<i32>,
+    after: Option<String>,
+) -> Result<RevisionConnection> {
+    let window = REVISIONS.window(first, after)?;
+    let before = window.after.as_ref().map_or(i64::MAX, Place::id);
+    let numbers = (1..=post.revision).rev().filter(|number| i64::from(*number) < before);
+    let numbers: Vec<_> = numbers.take(window.first as usize + 1).collect();
+    let page = Page::new(
+        numbers.iter().map(|number| Place([i64::from(*number)][..].into())).collect(),
+        &window,
+    );
+
+    let keys = numbers[..page.places.len()]
+        .iter()
+        .map(|&number| EarlierRevision { post: post.id, number });
+    let rows = execution.loaders.load_many(keys.collect()).await?;
+    let nodes = rows.into_iter().map(|earlier| Some(Revision { post: post.clone(), earlier }));
+    Ok(RevisionConnection(Slice::new(REVISIONS, &window, Some(Arc::new(page)), nodes.collect())))
+}
+
+pub struct Revision {
+    post: Arc<Model>,
+    /// `None` for the current one.
+    earlier: Option<Arc<post_revision::Model>>,
+}
+
+impl Revision {
+    fn ordinal(&self) -> i32 {
+        self.earlier.as_ref().map_or(self.post.revision, |row| row.number)
+    }
+}
+
+/// One version of a post.
+#[Object]
+impl Revision {
+    /// Opaque, and unique across all types.
+    async fn id(&self) -> ID {
+        id::encode("Revision", &[self.post.id.0, self.ordinal().into()]).into()
+    }
+
+    /// 1 for the post as it was first written.
+    async fn number(&self) -> i32 {
+        self.ordinal()
+    }
+
+    /// Plain text. Null unless the post is a question.
+    async fn title(&self) -> Option<&str> {
+        self.earlier.as_ref().map_or(&self.post.title, |row| &row.title).as_deref()
+    }
+
+    /// Markdown.
+    async fn body(&self, ctx: &Context<'_>) -> Result<String> {
+        let execution = Execution::of(ctx);
+        match &self.earlier {
+            Some(row) => execution.spend_text(&row.source_body),
+            None => text(execution, &self.post, |text| text.public_body()).await,
+        }
+    }
+
+    /// The names of its tags.
+    async fn tags(&self, ctx: &Context<'_>) -> Result<Vec<String>> {
+        Ok(match &self.earlier {
+            Some(row) => row.tags.split_whitespace().map(str::to_owned).collect(),
+            None => question::tags(Execution::of(ctx), &self.post)
+                .await?
+                .map(|tag| tag.name.clone())
+                .collect(),
+        })
+    }
+
+    /// When this version was written.
+    async fn created_at(&self) -> DateTime {
+        let current = self.post.edited_at.unwrap_or(self.post.created_at);
+        DateTime(self.earlier.as_ref().map_or(current, |row| row.created_at))
+    }
+}
+
+/// What a post is.
+#[derive(Clone, Copy, PartialEq, Eq, Enum)]
+#[graphql(remote = "entity::post::Kind")]
+enum PostKind {
+    /// A `Question`.
+    Question,
+    /// An `Answer`.
+    Answer,
+    /// A `Comment`.
+    Comment,
+}
+
+wraps!(DeletedPost, Model);
+
+/// A post that the viewer deleted, and may restore.
+#[Object]
+impl DeletedPost {
+    /// Opaque, and unique across all types.
+    async fn id(&self) -> ID {
+        id::encode("DeletedPost", &[self.0.id.0]).into()
+    }
+
+    /// The id that the post had, and has again once restored.
+    async fn post_id(&self) -> ID {
+        GlobalId::Post(self.0.id).into()
+    }
+
+    /// What it was.
+    async fn kind(&self) -> PostKind {
+        self.0.kind.into()
+    }
+
+    /// Plain text. Null unless it was a question.
+    async fn title(&self) -> Option<&str> {
+        self.0.title.as_deref()
+    }
+
+    /// Markdown.
+    async fn body(&self, ctx: &Context<'_>) -> Result<String> {
+        text(Execution::of(ctx), &self.0, |text| text.public_body()).await
+    }
+
+    /// When it was posted.
+    async fn created_at(&self) -> DateTime {
+        DateTime(self.0.created_at)
+    }
+}

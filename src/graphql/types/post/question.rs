@@ -1,0 +1,86 @@
+use super::*;
+use crate::features::posts::tag_lookups::{TagById, TagIdsOf};
+use crate::graphql::connection::AnswerConnection;
+use crate::graphql::id;
+use crate::graphql::types::Tag;
+
+/// The order of a question's answers.
+#[derive(Clone, Copy, PartialEq, Eq, Enum)]
+#[graphql(remote = "ChildOrder")]
+enum AnswerOrder {
+    /// The accepted answer first, then by score, then oldest first.
+    Top,
+    /// The first written first.
+    Oldest,
+    /// The last written first.
+    Newest,
+}
+
+commentable_object! {
+    /// The post that starts a thread.
+    Question {
+        /// Plain text.
+        async fn title(&self) -> &str {
+            self.0.title.as_deref().unwrap_or_default()
+        }
+
+        /// Plain text, at most 200 characters.
+        async fn excerpt(&self) -> &str {
+            self.0.excerpt.as_deref().unwrap_or_default()
+        }
+
+        /// In the order that the author gave them.
+        async fn tags(&self, ctx: &Context<'_>) -> Result<Vec<Tag>> {
+            Ok(tags(Execution::of(ctx), &self.0).await?.map(Tag::from).collect())
+        }
+
+        /// How often it was read, as `recordView` counts. It may be a few seconds behind.
+        async fn view_count(&self) -> i32 {
+            self.0.view_count
+        }
+
+        /// How many answers it has.
+        async fn answer_count(&self) -> i32 {
+            self.0.answer_count
+        }
+
+        /// By default the accepted answer first, then by score, then oldest first.
+        async fn answers(
+            &self,
+            ctx: &Context<'_>,
+            #[graphql(desc = "The order to list them in.", default_with = "AnswerOrder::Top")]
+            order: AnswerOrder,
+            #[graphql(desc = "How many: 20 by default, 100 at most.")] first: Option<i32>,
+            #[graphql(desc = "The cursor to start after.")] after: Option<String>,
+        ) -> Result<AnswerConnection> {
+            let page = children(ctx, &self.0, Kind::Answer, order.into(), first, after);
+            Box::pin(page).await.map(AnswerConnection)
+        }
+
+        /// The answer that the asker accepted, if any.
+        async fn accepted_answer(&self, ctx: &Context<'_>) -> Nullable<Answer> {
+            let top = children(ctx, &self.0, Kind::Answer, ChildOrder::Top, Some(1), None);
+            let top = Box::pin(top).await.map(Slice::<Answer>::into_first);
+            top.map(|answer| answer.filter(Answer::was_accepted)).transpose()
+        }
+
+        /// Pass this to `threadChanged` to miss nothing that happens after this query.
+        async fn event_cursor(&self, ctx: &Context<'_>) -> String {
+            id::event_cursor(Execution::of(ctx).started_at)
+        }
+
+        /// Whether the viewer may accept its answers.
+        async fn viewer_can_accept_answer(&self, ctx: &Context<'_>) -> bool {
+            Execution::of(ctx).viewer_may(|is| access::may_accept_answers(&self.0, is))
+        }
+    }
+}
+
+pub(super) async fn tags(
+    execution: &Execution,
+    question: &Model,
+) -> Result<impl Iterator<Item = Arc<entity::tag::Model>> + use<>> {
+    let ids = execution.loaders.load(TagIdsOf(Version::of(question))).await?;
+    let keys = ids.iter().flat_map(|ids| ids.iter().copied().map(TagById)).collect();
+    Ok(execution.loaders.load_many(keys).await?.into_iter().flatten())
+}
