@@ -12,7 +12,7 @@ use tokio_util::task::TaskTracker;
 
 use crate::config::Config;
 use crate::features::posts::views::Views;
-use crate::features::{Services, Store, accounts, notifications};
+use crate::features::{Services, Store, accounts, notifications, timeline};
 use crate::graphql::Executor;
 use crate::graphql::live::Hub;
 use crate::http;
@@ -38,7 +38,9 @@ impl App {
             Some(redis) => Some(Redis::connect(redis, &db.site_id).await?),
             None => None,
         };
-        let store = Store::open(db, config.cache_bytes, vec![notifications::HANDLER]).await;
+        let store =
+            Store::open(db, config.cache_bytes, vec![notifications::HANDLER, timeline::HANDLER])
+                .await;
         let store =
             store.map_err(|error| anyhow!("cannot read the database: {}", error.cause()))?;
         let limiter = RateLimiter::new(config.rate_limits, redis.clone());
@@ -73,8 +75,11 @@ impl App {
         });
         self.spawn(|store| async move {
             loop {
-                for outcome in [store.prune_journal().await, accounts::prune_sign_ins(&store).await]
-                {
+                for outcome in [
+                    store.prune_journal().await,
+                    accounts::prune_sign_ins(&store).await,
+                    timeline::prune(&store).await,
+                ] {
                     if let Err(error) = outcome {
                         tracing::warn!("cannot prune: {}", error.cause());
                     }
@@ -126,6 +131,7 @@ impl Server {
         let executor = Executor::new(app.services.clone(), public_url.clone());
         let hub = Hub::start(executor.clone()).await;
         app.start_server_tasks();
+        app.tasks.spawn(hub.clone().run());
         let (stopping, connections) = (CancellationToken::new(), TaskTracker::new());
         let state = http::State {
             executor,

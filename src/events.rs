@@ -3,7 +3,7 @@
 //! They are stored as JSON in the journal and the outbox, so a released shape must stay readable.
 
 use entity::post::Kind;
-use entity::{MemberId, NotificationId, PostId, TagId};
+use entity::{MemberId, MessageId, NotificationId, PostId, Source, TagId};
 use serde::{Deserialize, Serialize};
 
 use crate::platform::cache::{Cache, Scope};
@@ -64,8 +64,50 @@ pub enum Event {
         recipient: MemberId,
         notification: NotificationId,
     },
+    NotificationsRead {
+        member: MemberId,
+    },
+    /// An answer's notifications go on with the question's follows after this one.
+    FollowersLeftToTell {
+        post: PostRef,
+        after: i64,
+    },
+    FollowChanged {
+        member: MemberId,
+        source: Source,
+        is_following: bool,
+    },
+    BlocksChanged {
+        member: MemberId,
+    },
+    TimelinesGrew,
+    /// One for each participant whom it concerns.
+    MessagesChanged {
+        owner: MemberId,
+        other: MemberId,
+        change: MessageChange,
+        message: MessageId,
+    },
+    /// This one and the next are signals, which are never stored.
+    Typing {
+        typist: MemberId,
+        recipient: MemberId,
+    },
+    /// How many of a node's subscribers are viewing each question.
+    Viewing {
+        node: u64,
+        counts: Vec<(PostId, u32)>,
+    },
     /// Rows arrived in bulk. Nobody is told of them.
     Imported,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum MessageChange {
+    Added,
+    Read,
+    Deleted,
+    Cleared,
 }
 
 /// A post and where it stands.
@@ -100,6 +142,7 @@ pub enum Stream {
     Member(MemberId),
     /// What happens to the posts of a question, apart from votes.
     Thread(PostId),
+    Messages(MemberId),
 }
 
 impl Stream {
@@ -108,11 +151,13 @@ impl Stream {
         match self {
             Self::Member(member) => format!("member:{}", member.0),
             Self::Thread(question) => format!("thread:{}", question.0),
+            Self::Messages(member) => format!("messages:{}", member.0),
         }
     }
 
     pub fn of(event: &Event) -> Option<Self> {
         match event {
+            Event::MessagesChanged { owner, .. } => Some(Self::Messages(*owner)),
             Event::Notified { recipient, .. } => Some(Self::Member(*recipient)),
             Event::Posted { post, .. }
             | Event::Edited { post, .. }
@@ -146,6 +191,9 @@ pub enum Subject<'a> {
     Tags,
     VotesBy(MemberId),
     BookmarksOf(MemberId),
+    BlocksBy(MemberId),
+    FollowsBy(MemberId),
+    FollowersOf(Source),
 }
 
 impl Subject<'_> {
@@ -192,7 +240,18 @@ impl store::Event for Event {
                 outdate(Subject::VotesBy(*voter));
             }
             Self::BookmarksChanged { member } => outdate(Subject::BookmarksOf(*member)),
-            Self::Notified { .. } => {}
+            Self::BlocksChanged { member } => outdate(Subject::BlocksBy(*member)),
+            Self::FollowChanged { member, source, .. } => {
+                outdate(Subject::FollowsBy(*member));
+                outdate(Subject::FollowersOf(*source));
+            }
+            Self::Notified { .. }
+            | Self::NotificationsRead { .. }
+            | Self::FollowersLeftToTell { .. }
+            | Self::TimelinesGrew
+            | Self::MessagesChanged { .. }
+            | Self::Typing { .. }
+            | Self::Viewing { .. } => {}
             Self::Imported => cache.invalidate_all(),
         }
     }

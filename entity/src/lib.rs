@@ -1,26 +1,39 @@
 //! SeaORM entities, one a table. Each table has one feature that writes it.
 
+pub mod activity;
+pub mod activity_source;
+pub mod block;
 pub mod bookmark;
+pub mod conversation;
 pub mod credential;
 pub mod event;
+pub mod follow;
+pub mod follower_count;
 mod ids;
 pub mod import_mark;
 pub mod imported_row;
 pub mod job;
 pub mod member;
+pub mod message;
+pub mod message_copy;
+pub mod muted_notification;
 pub mod notification;
+pub mod notified_upvote;
 pub mod post;
 pub mod post_credit;
 pub mod post_revision;
 pub mod post_tag;
 pub mod post_text;
+pub mod pulled_source;
 pub mod reputation_change;
 pub mod sign_in;
 pub mod site;
 pub mod tag;
+pub mod timeline;
+pub mod timeline_entry;
 pub mod vote;
 
-pub use ids::{MemberId, NotificationId, PostId, TagId};
+pub use ids::{Followed, MemberId, MessageId, NotificationId, PostId, Source, TagId};
 
 /// Milliseconds since 1970, in UTC. Integers sort alike in both databases.
 pub type Millis = i64;

@@ -11,11 +11,16 @@ pub struct Model {
     pub id: NotificationId,
     pub recipient_id: MemberId,
     pub kind: Kind,
+    /// The id of the post, or of the new follower. With the kind, it tells one notice from another.
+    pub subject_id: i64,
+    /// The latest, if there are several.
     pub actor_id: Option<MemberId>,
+    pub actor_count: i32,
     /// The post that was written, upvoted or accepted.
     pub post_id: Option<PostId>,
     pub question_id: Option<PostId>,
     pub is_read: bool,
+    /// Of the latest act.
     pub created_at: Millis,
 }
 
@@ -24,7 +29,7 @@ pub enum Relation {}
 
 impl ActiveModelBehavior for ActiveModel {}
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumIter, DeriveActiveEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumIter, DeriveActiveEnum)]
 #[sea_orm(rs_type = "i16", db_type = "SmallInteger")]
 pub enum Kind {
     Answer = 1,
@@ -32,4 +37,7 @@ pub enum Kind {
     Upvote = 3,
     Mention = 4,
     Accepted = 5,
+    Reply = 6,
+    Follower = 7,
+    FollowedQuestion = 8,
 }

@@ -163,18 +163,122 @@ CREATE TABLE bookmark (
 ) {clustered};
 CREATE INDEX bookmark_latest ON bookmark (member_id, created_at, post_id);
 
+CREATE TABLE block (
+    member_id BIGINT NOT NULL REFERENCES member (id),
+    blocked_id BIGINT NOT NULL REFERENCES member (id),
+    created_at BIGINT NOT NULL,
+    PRIMARY KEY (member_id, blocked_id)
+) {clustered};
+
+CREATE TABLE follow (
+    id {serial_key},
+    member_id BIGINT NOT NULL REFERENCES member (id),
+    source BIGINT NOT NULL,
+    UNIQUE (member_id, source)
+);
+CREATE INDEX follow_followees ON follow (member_id, id, source);
+CREATE INDEX follow_followers ON follow (source, id, member_id);
+
+CREATE TABLE follower_count (
+    source BIGINT PRIMARY KEY,
+    followers INTEGER NOT NULL
+) {clustered};
+
+CREATE TABLE message (
+    id {serial_key},
+    sender_id BIGINT NOT NULL REFERENCES member (id),
+    recipient_id BIGINT NOT NULL REFERENCES member (id),
+    source_body TEXT NOT NULL,
+    html TEXT NOT NULL,
+    client_key TEXT,
+    created_at BIGINT NOT NULL,
+    read_at BIGINT
+);
+CREATE UNIQUE INDEX message_client_key ON message (sender_id, client_key) WHERE client_key IS NOT NULL;
+
+CREATE TABLE message_copy (
+    owner_id BIGINT NOT NULL REFERENCES member (id),
+    other_id BIGINT NOT NULL REFERENCES member (id),
+    message_id BIGINT NOT NULL REFERENCES message (id),
+    is_unread BOOLEAN NOT NULL,
+    PRIMARY KEY (owner_id, other_id, message_id)
+) {clustered};
+CREATE UNIQUE INDEX message_holders ON message_copy (message_id, owner_id);
+CREATE INDEX message_unread ON message_copy (owner_id, other_id, message_id) WHERE is_unread;
+
+CREATE TABLE conversation (
+    owner_id BIGINT NOT NULL REFERENCES member (id),
+    other_id BIGINT NOT NULL REFERENCES member (id),
+    last_message_id BIGINT NOT NULL,
+    unread_count INTEGER NOT NULL,
+    PRIMARY KEY (owner_id, other_id)
+) {clustered};
+CREATE INDEX conversation_latest ON conversation (owner_id, last_message_id, other_id);
+
 CREATE TABLE notification (
     id {serial_key},
     recipient_id BIGINT NOT NULL REFERENCES member (id),
     kind SMALLINT NOT NULL,
+    subject_id BIGINT NOT NULL,
     actor_id BIGINT REFERENCES member (id),
+    actor_count INTEGER NOT NULL,
     post_id BIGINT REFERENCES post (id),
     question_id BIGINT REFERENCES post (id),
     is_read BOOLEAN NOT NULL,
+    created_at BIGINT NOT NULL,
+    UNIQUE (subject_id, kind, recipient_id)
+);
+CREATE INDEX notification_inbox ON notification (recipient_id, created_at, id);
+CREATE INDEX notification_unread ON notification (recipient_id, kind) WHERE NOT is_read;
+
+-- This table and those of the timeline are derived, and gain a row for each upvote.
+-- They do without foreign keys, which would cost a lookup each.
+CREATE TABLE notified_upvote (
+    post_id BIGINT NOT NULL,
+    voter_id BIGINT NOT NULL,
+    PRIMARY KEY (post_id, voter_id)
+) {clustered};
+
+CREATE TABLE muted_notification (
+    member_id BIGINT NOT NULL REFERENCES member (id),
+    kind SMALLINT NOT NULL,
+    PRIMARY KEY (member_id, kind)
+) {clustered};
+
+CREATE TABLE activity (
+    id {serial_key},
+    verb SMALLINT NOT NULL,
+    thing BIGINT NOT NULL,
+    actor_id BIGINT NOT NULL,
+    post_id BIGINT,
     created_at BIGINT NOT NULL
 );
-CREATE INDEX notification_inbox ON notification (recipient_id, id);
-CREATE UNIQUE INDEX notification_once ON notification (post_id, kind, actor_id, recipient_id);
+CREATE INDEX activity_item ON activity (thing, verb, id);
+-- Verbs 3 and 4 are upvoting and following.
+CREATE UNIQUE INDEX activity_once ON activity (thing, verb, actor_id) WHERE verb > 2;
+
+CREATE TABLE activity_source (
+    source BIGINT NOT NULL,
+    activity_id BIGINT NOT NULL,
+    PRIMARY KEY (source, activity_id)
+) {clustered};
+CREATE INDEX activity_sources ON activity_source (activity_id, source);
+
+CREATE TABLE pulled_source (source BIGINT PRIMARY KEY) {clustered};
+
+CREATE TABLE timeline (
+    member_id BIGINT PRIMARY KEY,
+    complete_after BIGINT NOT NULL,
+    last_follow_id BIGINT NOT NULL,
+    built_at BIGINT NOT NULL
+) {clustered};
+CREATE INDEX timeline_age ON timeline (built_at);
+
+CREATE TABLE timeline_entry (
+    member_id BIGINT NOT NULL,
+    activity_id BIGINT NOT NULL,
+    PRIMARY KEY (member_id, activity_id)
+) {clustered};
 
 CREATE TABLE import_mark (
     mark TEXT PRIMARY KEY,

@@ -1,10 +1,14 @@
 //! The rules of the community, a folder per feature. They know nothing of GraphQL or HTTP.
 
 pub mod accounts;
+pub mod blocks;
 pub mod bookmarks;
+pub mod follows;
 pub mod import;
+pub mod messages;
 pub mod notifications;
 pub mod posts;
+pub mod timeline;
 pub mod votes;
 
 use std::sync::Arc;

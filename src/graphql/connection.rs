@@ -7,7 +7,8 @@ use async_graphql::{Context, Object, SimpleObject};
 use super::context::Execution;
 use super::id;
 use super::types::{
-    Answer, Comment, DeletedPost, Notification, Post, Question, ReputationChange, Revision, Tag,
+    Answer, Comment, Conversation, DeletedPost, Message, Notification, Post, Question,
+    ReputationChange, Revision, Tag, TimelineItem, User,
 };
 use crate::platform::error::{Error, Result};
 use crate::platform::page::{DEFAULT_SIZE, MAX_SIZE, Page, Place, Window};
@@ -169,3 +170,7 @@ connection!(Revision, RevisionConnection, RevisionEdge);
 connection!(DeletedPost, DeletedPostConnection, DeletedPostEdge);
 connection!(Tag, TagConnection, TagEdge);
 connection!(ReputationChange, ReputationChangeConnection, ReputationChangeEdge);
+connection!(User, UserConnection, UserEdge);
+connection!(Conversation, ConversationConnection, ConversationEdge);
+connection!(Message, MessageConnection, MessageEdge);
+connection!(TimelineItem, TimelineItemConnection, TimelineItemEdge);

@@ -5,17 +5,20 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use async_graphql::Context;
-use entity::{MemberId, PostId, sign_in};
+use entity::{MemberId, PostId, Source, sign_in};
 use parking_lot::Mutex;
 
 use super::Executor;
 use super::live::{Interest, Moment};
 use super::loaders::Loaders;
-use crate::features::Services;
 use crate::features::accounts::Caller;
+use crate::features::blocks::Blocks;
 use crate::features::bookmarks::Bookmarked;
+use crate::features::follows::lookups::Follows;
 use crate::features::votes::{Direction, VotesNear};
+use crate::features::{Services, Store};
 use crate::platform::error::{Error, Result};
+use crate::platform::store::Lookup;
 
 /// Cost counts fields, but one body can outweigh thousands of them.
 const MAX_TEXT_BYTES: usize = 16 << 20;
@@ -29,6 +32,8 @@ pub enum Fact {
     MayWrite,
     VoteOn(PostId),
     BookmarkOn(PostId),
+    Follows(Source),
+    Blocks(MemberId),
 }
 
 /// All of a caller that a fact can depend on.
@@ -55,14 +60,18 @@ impl Fact {
             Self::Is(member) => (viewer == Some(member)).into(),
             Self::MayWrite => may_write.into(),
             Self::VoteOn(post) => stored_vote(viewer, post, loaders).await? as i64,
-            Self::BookmarkOn(post) => is_bookmarked(viewer, post, loaders).await?.into(),
+            Self::BookmarkOn(post) => {
+                exists(loaders, viewer.map(|me| Bookmarked(me, post))).await?
+            }
+            Self::Follows(source) => exists(loaders, viewer.map(|me| Follows(me, source))).await?,
+            Self::Blocks(other) => exists(loaders, viewer.map(|me| Blocks(me, other))).await?,
         })
     }
 }
 
-async fn is_bookmarked(viewer: Option<MemberId>, post: PostId, loaders: &Loaders) -> Result<bool> {
-    let Some(member) = viewer else { return Ok(false) };
-    Ok(loaders.load(Bookmarked(member, post)).await?.is_some())
+async fn exists(loaders: &Loaders, key: Option<impl Lookup>) -> Result<i64> {
+    let Some(key) = key else { return Ok(0) };
+    Ok(loaders.load(key).await?.is_some().into())
 }
 
 async fn stored_vote(
@@ -121,6 +130,15 @@ impl Execution {
         &self.executor.public_url
     }
 
+    pub fn store(&self) -> Arc<Store> {
+        self.executor.services.store.clone()
+    }
+
+    /// How many are viewing the question.
+    pub fn viewer_count(&self, question: PostId) -> i32 {
+        self.executor.presence.lock().total(question).try_into().unwrap_or(i32::MAX)
+    }
+
     fn consult(&self, fact: Fact) -> Option<MemberId> {
         let mut state = self.state.lock();
         if self.moment.is_some() {
@@ -137,6 +155,10 @@ impl Execution {
         self.consult(Fact::Identity)
     }
 
+    pub fn signed_in_viewer(&self) -> Result<MemberId> {
+        self.viewer().ok_or(Error::Unauthenticated)
+    }
+
     pub fn viewer_is(&self, member: MemberId) -> bool {
         self.consult(Fact::Is(member)) == Some(member)
     }
@@ -148,8 +170,11 @@ impl Execution {
         may_write && rule(&|member| self.viewer_is(member))
     }
 
-    pub async fn viewer_has_bookmarked(&self, post: PostId) -> Result<bool> {
-        is_bookmarked(self.consult(Fact::BookmarkOn(post)), post, &self.loaders).await
+    /// For the facts that are true or false.
+    pub async fn holds(&self, fact: Fact) -> Result<bool> {
+        self.consult(fact);
+        let standpoint = Standpoint::of(&self.state.lock().caller);
+        Ok(Box::pin(fact.value_for(standpoint, &self.loaders)).await? != 0)
     }
 
     pub async fn viewer_vote(&self, post: PostId) -> Result<Direction> {

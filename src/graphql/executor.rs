@@ -7,10 +7,11 @@ use std::sync::Arc;
 use async_graphql::ValidationMode;
 use async_graphql::parser::types::OperationType;
 use futures_util::{FutureExt, StreamExt};
+use parking_lot::Mutex;
 
 use super::context::Execution;
 use super::document::Documents;
-use super::live::Moment;
+use super::live::{Moment, Presence};
 use super::loaders::Loaders;
 use super::schema::{self, Schema};
 use super::{Operation, Params, Reply};
@@ -29,6 +30,7 @@ pub struct Client {
 pub struct Executor {
     pub(super) services: Arc<Services>,
     pub(super) public_url: String,
+    pub(super) presence: Mutex<Presence>,
     documents: Documents,
     schema: Schema,
 }
@@ -38,7 +40,7 @@ impl Executor {
         let documents = Documents::new(services.store.cache.clone());
         // Only documents that `documents` validated strictly get here.
         let schema = schema::builder().validation_mode(ValidationMode::Fast).finish();
-        Arc::new(Self { services, public_url, documents, schema })
+        Arc::new(Self { services, public_url, presence: Mutex::default(), documents, schema })
     }
 
     /// Checks a request against the schema and the limits.
@@ -62,8 +64,11 @@ impl Executor {
     /// Runs a query or a mutation.
     pub async fn execute(self: &Arc<Self>, operation: Operation, client: &Client) -> Reply {
         if operation.kind() == OperationType::Subscription {
-            return Error::BadInput("Subscriptions need a WebSocket, at this same address.".into())
-                .into();
+            return Error::BadInput(
+                "Subscribe over a WebSocket, or with Accept: multipart/mixed;subscriptionSpec=1.0."
+                    .into(),
+            )
+            .into();
         }
         let execution = match self.identify(client).await {
             Ok(caller) => Execution::new(self.clone(), self.loaders(), caller, None),

@@ -3,7 +3,7 @@
 use async_graphql::ID;
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use entity::{MemberId, NotificationId, PostId, TagId};
+use entity::{MemberId, MessageId, NotificationId, PostId, TagId};
 use smallvec::SmallVec;
 
 use crate::platform::error::{Error, Result};
@@ -59,6 +59,7 @@ pub enum GlobalId {
     User(MemberId),
     Tag(TagId),
     Notification(NotificationId),
+    Message(MessageId),
 }
 
 impl GlobalId {
@@ -71,12 +72,22 @@ impl GlobalId {
 
                 ("Tag", &[id]) => Some(Some(Self::Tag(TagId(id)))),
                 ("Notification", &[id]) => Some(Some(Self::Notification(NotificationId(id)))),
-                ("Viewer" | "Revision" | "DeletedPost" | "ReputationChange", _) => Some(None),
+                ("Message", &[id]) => Some(Some(Self::Message(MessageId(id)))),
+                (
+                    "Viewer" | "Conversation" | "TimelineItem" | "Revision" | "DeletedPost"
+                    | "ReputationChange",
+                    _,
+                ) => Some(None),
                 _ => None,
             });
         parsed.ok_or_else(|| {
             Error::BadInput("That is not an id. Pass the `id` of an object unchanged.".into())
         })
+    }
+
+    /// `None` for the id of something else.
+    pub fn parse_user(id: &str) -> Result<Option<MemberId>> {
+        Ok(if let Some(Self::User(member)) = Self::parse(id)? { Some(member) } else { None })
     }
 
     /// `None` for the id of something else.
@@ -94,6 +105,7 @@ impl From<GlobalId> for ID {
             GlobalId::Post(id) => encode("Post", &[id.0]),
             GlobalId::User(id) => encode("User", &[id.0]),
 
+            GlobalId::Message(id) => encode("Message", &[id.0]),
             GlobalId::Tag(id) => encode("Tag", &[id.0]),
             GlobalId::Notification(id) => encode("Notification", &[id.0]),
         })

@@ -7,6 +7,7 @@ use super::id::GlobalId;
 use super::types::{Node, Nullable, Question, Tag, User, Viewer, related};
 use crate::content::names::{self, Username};
 use crate::features::accounts::members::{MemberById, MemberIdByName};
+use crate::features::messages::lookups::MessageFor;
 use crate::features::notifications::NotificationFor;
 use crate::features::posts::lists::QuestionPage;
 use crate::features::posts::lookups::PostById;
@@ -22,6 +23,8 @@ enum QuestionOrder {
     /// The highest score first, and the latest first among equals.
     Top,
 }
+
+pub const NEWEST: List = List { label: "newest", sort_keys: 2 };
 
 pub struct Query;
 
@@ -78,32 +81,29 @@ impl Query {
         #[graphql(desc = "Only those with this tag, in any letter case.")] tag: Option<String>,
         #[graphql(desc = "Only those by this member.")] author_id: Option<ID>,
         #[graphql(desc = "Only those with no answer.", default)] unanswered: bool,
+        #[graphql(desc = "Only those that the viewer follows.", default)] followed: bool,
         #[graphql(desc = "How many: 20 by default, 100 at most.")] first: Option<i32>,
         #[graphql(desc = "The cursor to start after.")] after: Option<String>,
     ) -> Result<QuestionConnection> {
         let execution = Execution::of(ctx);
         let list = match order {
-            QuestionOrder::Newest => List { label: "newest", sort_keys: 2 },
+            QuestionOrder::Newest => NEWEST,
             QuestionOrder::Top => List { label: "top", sort_keys: 3 },
         };
         let window = list.window(first, after)?;
         // A filter that names nothing makes an empty list.
-        let tag = match tag {
-            Some(name) => tag_id(execution, &name).await?.map(Some),
-            None => Some(None),
-        };
-        let author = match author_id.map(|id| GlobalId::parse(&id)).transpose()? {
-            Some(Some(GlobalId::User(member))) => Some(Some(member)),
-            Some(_) => None,
-            None => Some(None),
-        };
-        let page = tag.zip(author).map(|(tag, author)| QuestionPage {
-            order: order.into(),
-            tag,
-            author,
-            only_unanswered: unanswered,
-            window: window.clone(),
-        });
+        let author = author_id
+            .map_or(Ok(Some(None)), |id| GlobalId::parse_user(&id).map(|found| found.map(Some)))?;
+        let followed_by = followed.then(|| execution.signed_in_viewer()).transpose()?;
+        let page =
+            tag_filter(execution, tag).await?.zip(author).map(|(tag, author)| QuestionPage {
+                order: order.into(),
+                tag,
+                author,
+                only_unanswered: unanswered,
+                followed_by,
+                window: window.clone(),
+            });
         list.load(execution, &window, page, |id| PostById(PostId(id))).await.map(QuestionConnection)
     }
 
@@ -114,8 +114,8 @@ impl Query {
         #[graphql(desc = "In any letter case.")] name: String,
     ) -> Nullable<Tag> {
         let execution = Execution::of(ctx);
-        match tag_id(execution, &name).await {
-            Ok(tag) => related(execution, tag.map(TagById)).await,
+        match tag_filter(execution, Some(name)).await {
+            Ok(tag) => related(execution, tag.flatten().map(TagById)).await,
             Err(error) => Some(Err(error)),
         }
     }
@@ -141,11 +141,22 @@ async fn node(execution: &Execution, id: &str) -> Nullable<Node> {
             let key = execution.viewer().map(|viewer| NotificationFor { viewer, id });
             related(execution, key).await?.map(Node::Notification)
         }
+        Ok(GlobalId::Message(id)) => {
+            let key = execution.viewer().map(|viewer| MessageFor { viewer, id });
+            related(execution, key).await?.map(Node::Message)
+        }
         Err(error) => Err(error),
     })
 }
 
-async fn tag_id(execution: &Execution, name: &str) -> Result<Option<TagId>> {
-    let Ok(name) = names::tag_name(name) else { return Ok(None) };
-    Ok(execution.loaders.load(TagIdByName(name)).await?.map(|id| *id))
+/// `Some(None)` with no filter, and `None` if there is no such tag.
+pub async fn tag_filter(
+    execution: &Execution,
+    name: Option<String>,
+) -> Result<Option<Option<TagId>>> {
+    match name.as_deref().map(names::tag_name) {
+        None => Ok(Some(None)),
+        Some(Ok(name)) => Ok(execution.loaders.load(TagIdByName(name)).await?.map(|id| Some(*id))),
+        Some(Err(_)) => Ok(None),
+    }
 }

@@ -11,7 +11,8 @@ pub type Schema = async_graphql::Schema<Query, Mutation, Subscription>;
 
 pub fn builder() -> SchemaBuilder<Query, Mutation, Subscription> {
     // Documents meet the limits of `document::cost` first.
-    Schema::build(Query, Mutation::default(), Subscription).limit_recursive_depth(usize::MAX)
+    Schema::build(Query, Mutation::default(), Subscription::default())
+        .limit_recursive_depth(usize::MAX)
 }
 
 /// The schema's types. A built schema keeps its own registry private.

@@ -1,22 +1,47 @@
-//! Tells every node how far the journal has grown, so that none waits for its next poll.
+//! Tells every node how far the journal has grown, so that none waits for its next poll. Only a
+//! position travels: events are read from SQL, so a lost message delays and never loses.
 //!
-//! Only a position travels. Events are read from SQL, so a lost message delays and never loses.
+//! It also carries signals, such as that someone is typing, which are worth nothing later.
 
 use fred::prelude::{ClientLike, EventInterface, PubsubInterface};
 use tokio::sync::broadcast::error::RecvError;
-use tokio::sync::watch;
+use tokio::sync::{broadcast, watch};
 
 use super::redis::Redis;
 
-#[derive(Default)]
+const SIGNAL_BACKLOG: usize = 1024;
+
 pub struct Bus {
+    /// To this node and from it, as JSON.
+    incoming: broadcast::Sender<String>,
+    outgoing: broadcast::Sender<String>,
+    /// Tells this node's signals from others'.
+    pub node: u64,
     /// The highest position that this node has committed.
     committed: watch::Sender<i64>,
     /// The position last announced by any node.
     heard: watch::Sender<i64>,
 }
 
+impl Default for Bus {
+    fn default() -> Self {
+        let signals = || broadcast::Sender::new(SIGNAL_BACKLOG);
+        let (committed, heard) = Default::default();
+        Self { incoming: signals(), outgoing: signals(), node: rand::random(), committed, heard }
+    }
+}
+
 impl Bus {
+    pub fn signal(&self, json: String) {
+        let _ = self.outgoing.send(format!("{} {json}", self.node));
+        let _ = self.incoming.send(json);
+    }
+
+    /// Every node's signals, this one's included.
+    pub fn signals(&self) -> broadcast::Receiver<String> {
+        self.incoming.subscribe()
+    }
+
     pub fn announce(&self, position: i64) {
         self.committed.send_replace(position);
     }
@@ -27,19 +52,34 @@ impl Bus {
 
     /// Carries announcements to and from the other nodes, until dropped.
     pub async fn relay(&self, redis: &Redis) {
-        let channel = redis.name("journal");
+        let channel = redis.name("bus");
         tokio::join!(self.publish(redis, &channel), self.listen(redis, &channel));
     }
 
     async fn publish(&self, redis: &Redis, channel: &str) {
-        let mut committed = self.committed.subscribe();
-        while committed.changed().await.is_ok() {
-            let position = *committed.borrow_and_update();
+        let (mut committed, mut signals) = (self.committed.subscribe(), self.outgoing.subscribe());
+        loop {
+            let message = tokio::select! {
+                _ = committed.changed() => committed.borrow_and_update().to_string(),
+                signal = signals.recv() => match signal {
+                    Ok(signal) => signal,
+                    Err(_) => continue,
+                },
+            };
             if redis.commands.is_connected()
-                && let Err(error) = redis.commands.publish::<(), _, _>(channel, position).await
+                && let Err(error) = redis.commands.publish::<(), _, _>(channel, message).await
             {
                 tracing::debug!("cannot publish to Redis: {error}");
             }
+        }
+    }
+
+    /// A position, or a node's number and its signal.
+    fn receive(&self, message: &str) {
+        match message.split_once(' ') {
+            Some((node, _)) if node.parse() == Ok(self.node) => {}
+            Some((_, signal)) => drop(self.incoming.send(signal.to_owned())),
+            None => drop(self.heard.send_replace(message.parse().unwrap_or_default())),
         }
     }
 
@@ -54,12 +94,7 @@ impl Bus {
                 tokio::select! {
                     _ = reconnections.recv() => break,
                     message = messages.recv() => match message {
-                        Ok(message) => {
-                            let position = message.value.as_i64().unwrap_or_default();
-                            self.heard.send_if_modified(|heard| {
-                                std::mem::replace(heard, position) != position
-                            });
-                        }
+                        Ok(message) => self.receive(&message.value.as_str().unwrap_or_default()),
                         Err(RecvError::Lagged(_)) => {}
                         Err(RecvError::Closed) => return,
                     },

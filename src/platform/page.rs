@@ -95,7 +95,7 @@ pub async fn per_owner<K: Clone + Eq + Hash, L: Eq + Hash>(
 }
 
 impl Listing {
-    async fn page(self, db: &DatabaseConnection, window: &Window) -> Result<Page> {
+    pub async fn page(self, db: &DatabaseConnection, window: &Window) -> Result<Page> {
         let width = self.keys.len();
         let rows = db.query_all(&self.query(window)?).await?;
         let places = rows.iter().map(|row| {

@@ -39,7 +39,7 @@ async fn statements(site: &Site, member: &Client, query: &str, first: usize) -> 
     for _ in 0..2 {
         let before = node.server.read_statements();
         let root = member.at(&node).run(query, json!({ "first": first })).await;
-        let list = root.get("notifications").unwrap_or(&root);
+        let list = root.get("list").unwrap_or(&root);
         assert_eq!(list["nodes"].as_array().unwrap().len(), first);
         counts.push(node.server.read_statements() - before);
     }
@@ -92,7 +92,7 @@ async fn a_page_of_fifty_notifications_costs_what_a_page_of_two_does() {
     site.finish_jobs().await;
     node.stop().await;
     let query = format!(
-        "query($first: Int) {{ viewer {{ unreadNotificationCount eventCursor notifications(first: $first) {{
+        "query($first: Int) {{ viewer {{ unreadNotificationCount eventCursor list: notifications(first: $first) {{
         nodes {{ actor {{ username }} question {{ {POST} }} post {{ ... on Answer {{ {POST} }} }} }} }} }} }}"
     );
     assert_eq!(statements(&site, &ann, &query, 50).await, statements(&site, &ann, &query, 2).await);
@@ -132,4 +132,74 @@ async fn a_live_event_costs_the_same_for_any_number_of_viewers() {
         node.stop().await;
     }
     assert_eq!(counts[0], counts[1]);
+}
+
+#[tokio::test]
+async fn every_list_of_community_life_costs_the_same_at_any_size() {
+    const SIZE: usize = 35;
+    let (site, node) = Site::running().await;
+    let ann = node.member("ann").await;
+    let (ann_id, edited) = (ann.id().await, ann.ask("Why?").await);
+    for n in 0..SIZE {
+        let other = node.member(&format!("other{n}")).await;
+        ann.follow(&other.id().await).await;
+        other.follow(&ann_id).await;
+        other.message(&ann, "Hi").await;
+        let question = other.ask_tagged("How?", &[&format!("tag{n}")]).await;
+        ann.follow(&question).await;
+        ann.follow(&node.node(&question, "Question", "tags { id }").await["tags"][0]["id"]).await;
+        ann.change("addBookmark", json!({ "postId": question })).await;
+        other.vote(&ann.answer(&question, "So.").await, "UP").await;
+        ann.change("deletePost", json!({ "postId": ann.comment(&question, "Hm.").await })).await;
+        ann.change(
+            "editPost",
+            json!({ "postId": edited, "baseRevision": n + 1, "body": format!("Edit {n}") }),
+        )
+        .await;
+    }
+    site.finish_jobs().await;
+    ann.get("{ viewer { timeline { __typename } } }").await;
+    eventually("the timeline built", async || site.count("timeline").await == 1).await;
+    node.stop().await;
+
+    let following = "followerCount viewerIsFollowing followers(first: 2) { nodes { id } }";
+    let user = format!(
+        "{following} viewerIsBlocking followees(first: 2) {{ nodes {{ id }} }} questions(first: 2) {{ nodes {{ title }} }}"
+    );
+    let post =
+        "body viewerHasBookmarked viewerCanDelete revisions(first: 2) { nodes { body tags } }";
+    let of_ann = r#"user(username: "ann")"#;
+    for (parent, list, fields) in [
+        ("viewer", "timeline", format!("actors {{ username }} post {{ {post} }}")),
+        (
+            "viewer",
+            "conversations",
+            format!(
+                "user {{ {user} }} lastMessage {{ body }} messages(first: 2) {{ nodes {{ sender {{ id }} }} }}"
+            ),
+        ),
+        (
+            "viewer",
+            "bookmarks",
+            format!("{post} ... on Question {{ {following} acceptedAnswer {{ id }} }}"),
+        ),
+        ("viewer", "deletedPosts", "body".into()),
+        ("viewer", "followedTags", following.into()),
+        (of_ann, "followers", user.clone()),
+        (
+            of_ann,
+            "followees",
+            format!("sharedFollowees(userId: {ann_id}, first: 2) {{ nodes {{ id }} }}"),
+        ),
+        (of_ann, "answers", post.into()),
+        (of_ann, "reputationHistory", "post { body }".into()),
+        (&format!("question(id: {edited})"), "revisions", "body tags".into()),
+    ] {
+        let query = format!(
+            "query($first: Int) {{ {parent} {{ list: {list}(first: $first) {{ nodes {{ {fields} }} }} }} }}"
+        );
+        let (small, large) =
+            (statements(&site, &ann, &query, 2).await, statements(&site, &ann, &query, SIZE).await);
+        assert!(large.0 <= small.0 && large.1 <= small.1, "{list}: {small:?} and {large:?}");
+    }
 }

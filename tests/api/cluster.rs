@@ -5,6 +5,7 @@ use std::process::Stdio;
 use futures_util::future::join_all;
 use tokio::process::{Child, Command};
 
+use crate::community::{self, VIEWERS};
 use crate::live::VOTES;
 use crate::notifications::{STREAM, resume_under_load};
 use crate::support::*;
@@ -98,6 +99,35 @@ async fn nodes_share_their_rate_limits() {
         assert_eq!(mistakes(&guess(n).await["data"]["login"]), ["INVALID -"]);
     }
     assert_eq!(error_code(&guess(10).await), "RATE_LIMITED");
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL and Redis"]
+async fn every_kind_of_notification_crosses_nodes_and_a_third_member_learns_nothing() {
+    let (_site, a, b) = two_nodes().await;
+    community::every_kind_of_notification_and_nothing_for_a_third(&a, &b).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs PostgreSQL and Redis"]
+async fn every_counter_equals_a_recount_across_nodes() {
+    let (site, a, b) = two_nodes().await;
+    community::random_life_keeps_every_counter_exact(&site, &[&a, &b], 8).await;
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL and Redis"]
+async fn viewers_are_counted_across_nodes_and_after_one_dies() {
+    let site = cluster().await;
+    let (a, (mut process, b)) = (site.start().await, site.spawn().await);
+    let question = json!({ "id": a.member("ann").await.ask("Why?").await });
+    let mut here = a.watch(VIEWERS, question.clone()).await;
+    assert_eq!(here.event().await, 1);
+    let mut there = b.watch(VIEWERS, question).await;
+    assert_eq!(here.event().await, 2);
+    while there.event().await != 2 {}
+    process.kill().await.unwrap();
+    assert_eq!(here.event().await, 1);
 }
 
 async fn start_redis(site: &Site, port: u16) -> Child {

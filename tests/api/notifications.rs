@@ -25,8 +25,8 @@ async fn answers_comments_replies_and_upvotes_notify_once() {
     site.finish_jobs().await;
 
     assert_eq!(ann.inbox().await, ["UPVOTE bob", "ANSWER bob"]);
-    assert_eq!(bob.inbox().await, ["COMMENT ann", "COMMENT cat"]);
-    assert_eq!(cat.inbox().await, ["COMMENT bob"]);
+    assert_eq!(bob.inbox().await, ["REPLY ann", "COMMENT cat"]);
+    assert_eq!(cat.inbox().await, ["REPLY bob"]);
     let page = "query($after: String) { viewer { notifications(first: 1, after: $after) {
         pageInfo { endCursor } nodes { isRead question { id } post { id } } } } }";
     let after = ann.run(page, json!({})).await["notifications"]["pageInfo"]["endCursor"].clone();
@@ -34,6 +34,87 @@ async fn answers_comments_replies_and_upvotes_notify_once() {
     assert_eq!(
         second,
         json!([{ "isRead": false, "question": { "id": question }, "post": { "id": answer } }])
+    );
+}
+
+#[tokio::test]
+async fn upvotes_on_one_post_merge_and_recur_under_one_id() {
+    let (site, node) = Site::running().await;
+    let (ann, bob, cat) =
+        (node.member("ann").await, node.member("bob").await, node.member("cat").await);
+    let question = ann.ask("Why?").await;
+    let query = "subscription { notificationAdded { notification { id actorCount isRead actor { username } } } }";
+    let mut socket = ann.watch(query, json!({})).await;
+    bob.vote(&question, "UP").await;
+    let first = socket.event().await["notification"].clone();
+    bob.answer(&question, "So.").await;
+    socket.event().await;
+    ann.change("markNotificationsRead", json!({ "notificationId": first["id"] })).await;
+    for (voter, direction) in [(&bob, "NONE"), (&bob, "UP"), (&cat, "UP")] {
+        voter.vote(&question, direction).await;
+    }
+    let merged = json!({ "id": first["id"], "actorCount": 2, "isRead": false, "actor": { "username": "cat" } });
+    assert_eq!(socket.event().await["notification"], merged);
+    assert_eq!(ann.inbox().await, ["UPVOTE cat", "ANSWER bob"]);
+    site.assert_counters_are_exact().await;
+}
+
+#[tokio::test]
+async fn notifications_are_read_and_turned_off_by_kind() {
+    let (site, node) = Site::running().await;
+    let (ann, bob) = (node.member("ann").await, node.member("bob").await);
+    let question = ann.ask("Why?").await;
+    ann.change("setNotificationPreference", json!({ "kind": "UPVOTE", "isEnabled": false })).await;
+    bob.vote(&question, "UP").await;
+    for _ in 0..2 {
+        bob.comment(&bob.answer(&question, "So.").await, "His own").await;
+        bob.comment(&question, "Hm.").await;
+    }
+    site.finish_jobs().await;
+    let viewer = ann.get("{ viewer { notificationGroups { kind unreadCount isEnabled } notifications(kind: ANSWER) { nodes { id } } } }").await;
+    let group = |kind, count, is_enabled| json!({ "kind": kind, "unreadCount": count, "isEnabled": is_enabled });
+    assert_eq!(
+        viewer["notificationGroups"].as_array().unwrap()[..3],
+        [group("ANSWER", 2, true), group("COMMENT", 2, true), group("UPVOTE", 0, false)]
+    );
+
+    let mut counts = ann
+        .watch(
+            "subscription { unreadCountsChanged { unreadNotificationCount unreadMessageCount } }",
+            json!({}),
+        )
+        .await;
+    assert_eq!(counts.event().await["unreadNotificationCount"], 4);
+    for (input, left) in [
+        (json!({ "notificationId": viewer["notifications"]["nodes"][1]["id"] }), 3),
+        (json!({ "kind": "COMMENT" }), 1),
+        (json!({}), 0),
+    ] {
+        ann.change("markNotificationsRead", input).await;
+        assert_eq!(counts.event().await["unreadNotificationCount"], left);
+    }
+    bob.message(&ann, "Hi").await;
+    assert_eq!(counts.event().await["unreadMessageCount"], 1);
+}
+
+#[tokio::test]
+async fn a_crowd_of_followers_is_told_in_full() {
+    let (site, node) = Site::running().await;
+    let (ann, bob) = (node.member("ann").await, node.member("bob").await);
+    let question = ann.ask("Why?").await;
+    ann.follow(&question).await;
+    site.sql(
+        "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 1100)
+        INSERT INTO member (username, caseless_key, lookalike_key, display_name, reputation, base_reputation, created_at)
+        SELECT 'm' || i, 'm' || i, 'm' || i, 'm', 1, 1, 0 FROM n;
+        INSERT INTO follow (member_id, source) SELECT m.id, f.source FROM member m, follow f WHERE m.id > 2",
+    )
+    .await;
+    bob.answer(&question, "So.").await;
+    site.finish_jobs().await;
+    assert_eq!(
+        (site.count("notification").await, ann.inbox().await),
+        (1101, vec!["ANSWER bob".to_owned()])
     );
 }
 

@@ -15,8 +15,14 @@ const LAYERS: &[&[&str]] = &[
     &["app"],
     &["cli"],
 ];
-const FEATURES: &[&[&str]] =
-    &[&["accounts"], &["posts"], &["votes", "bookmarks"], &["notifications"], &["import"]];
+const FEATURES: &[&[&str]] = &[
+    &["accounts"],
+    &["blocks"],
+    &["posts"],
+    &["votes", "bookmarks", "follows", "messages"],
+    &["notifications", "timeline"],
+    &["import"],
+];
 
 fn sources(path: &Path) -> Vec<PathBuf> {
     match path.read_dir() {

@@ -1,25 +1,25 @@
-//! Who may see a notification: its recipient, for as long as they may see the post behind it.
+//! Who may see a notification: its recipient, for as long as they may see the post behind it and
+//! have not blocked its actor.
 
-use entity::notification::{Column, Entity};
+use entity::notification::Column;
 use entity::{MemberId, post};
 use sea_orm::sea_query::{Expr, ExprTrait};
-use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, QuerySelect, QueryTrait, Select};
+use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, QueryTrait};
 
-use crate::features::posts;
+use crate::features::{blocks, posts};
+use crate::platform::db::finds_a_row;
 
-pub fn readable_by(viewer: MemberId) -> Select<Entity> {
-    Entity::find()
-        .filter(Column::RecipientId.eq(viewer))
-        .filter(is_empty_or_readable(Column::PostId))
+pub fn readable_by(viewer: MemberId) -> Expr {
+    let post = post::Entity::find()
+        .filter(post::Column::Id.into_expr().eq(Column::PostId.into_expr()))
+        .filter(posts::access::readable());
+    Column::RecipientId
+        .eq(viewer)
+        .and(Column::PostId.is_null().or(finds_a_row(post.into_query())))
+        .and(blocks::is_not_blocked_by(viewer, Column::ActorId.into_expr()))
 }
 
-/// A scalar subquery, which both planners run per row by key. PostgreSQL may answer an EXISTS
-/// under an OR by hashing the whole `post` table.
-fn is_empty_or_readable(reference: Column) -> Expr {
-    let found = post::Entity::find()
-        .select_only()
-        .column(post::Column::Id)
-        .filter(post::Column::Id.into_expr().eq(reference.into_expr()))
-        .filter(posts::access::readable());
-    reference.is_null().or(Expr::from(found.into_query()).is_not_null())
+/// Spelled as in the index `notification_unread`.
+pub fn is_unread() -> Expr {
+    Column::IsRead.into_expr().not()
 }

@@ -1,17 +1,25 @@
 //! Turns events from the outbox into notifications.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use entity::notification::{ActiveModel, Column, Entity, Kind};
-use entity::{MemberId, PostId, post};
-use sea_orm::sea_query::OnConflict;
-use sea_orm::{EntityTrait, NotSet, Set};
+use entity::notification::{ActiveModel, Column, Kind};
+use entity::{MemberId, Source, follow, muted_notification, notified_upvote};
+use sea_orm::sea_query::{Expr, ExprTrait, OnConflict};
+use sea_orm::{
+    ColumnTrait, EntityTrait, IntoActiveModel, NotSet, QueryFilter, QueryOrder, QuerySelect, Set,
+};
 
-use crate::events::{Event, PostRef};
+use super::acts::Act;
+use crate::events::Event;
 use crate::features::Transaction;
+use crate::features::blocks::Blocks;
 use crate::features::posts::access;
+use crate::platform::db::Dialect;
 use crate::platform::error::Result;
 use crate::platform::store::Handler;
+
+/// A crowd of followers is told in parts, each a job, so that no commit is long.
+const FOLLOWERS_PER_JOB: usize = 500;
 
 pub const HANDLER: Handler<Event> = Handler {
     name: "notifications",
@@ -19,97 +27,126 @@ pub const HANDLER: Handler<Event> = Handler {
     handle: |tx, events| Box::pin(notify(tx, events)),
 };
 
-/// Something that a member did, which others may need to hear of.
-struct Act<'a> {
-    actor: MemberId,
-    post: PostRef,
-    /// The posts whose authors it is aimed at, and what they are told, if anything.
-    addressed: [Option<PostId>; 2],
-    kind: Option<Kind>,
-    mentioned: &'a [MemberId],
+struct Notice<'a> {
+    act: &'a Act,
+    recipient: MemberId,
+    kind: Kind,
 }
 
-impl<'a> Act<'a> {
-    fn from_event(event: &'a Event) -> Option<Self> {
-        let on = |post: PostRef, actor, kind| Self {
-            actor,
-            post,
-            addressed: [Some(post.id), None],
-            kind: Some(kind),
-            mentioned: &[],
-        };
-        let under = |post: PostRef, actor, kind, mentioned| Self {
-            actor,
-            post,
-            addressed: [post.parent, post.reply_to],
-            kind,
-            mentioned,
-        };
-        let act = match *event {
-            Event::Posted { post, ref mentioned } => {
-                let kind = match post.kind {
-                    post::Kind::Question => None,
-                    post::Kind::Answer => Some(Kind::Answer),
-                    post::Kind::Comment => Some(Kind::Comment),
-                };
-                under(post, post.author?, kind, mentioned)
-            }
-            Event::Edited { post, editor, ref mentioned } => under(post, editor, None, mentioned),
-            Event::Voted { post, voter, is_upvote: true, .. } => on(post, voter, Kind::Upvote),
-            Event::AcceptanceChanged { post, asker, is_accepted: true } => {
-                on(post, asker?, Kind::Accepted)
-            }
-            _ => return None,
-        };
-        (act.kind.is_some() || !act.mentioned.is_empty()).then_some(act)
-    }
-
-    /// `authors` holds the readable posts. Whoever a post is aimed at is not also told of a mention.
-    fn recipients(&self, authors: &HashMap<PostId, Option<MemberId>>) -> Vec<(MemberId, Kind)> {
-        if !authors.contains_key(&self.post.id) {
-            return Vec::new();
+impl Notice<'_> {
+    fn row(&self, tx: &Transaction, actor_count: i32) -> ActiveModel {
+        let Act { actor, post, .. } = *self.act;
+        ActiveModel {
+            id: NotSet,
+            recipient_id: Set(self.recipient),
+            kind: Set(self.kind),
+            subject_id: Set(post.map_or(actor.0, |post| post.id.0)),
+            actor_id: Set(Some(actor)),
+            actor_count: Set(actor_count),
+            post_id: Set(post.map(|post| post.id)),
+            question_id: Set(post.map(|post| post.thread)),
+            is_read: Set(false),
+            created_at: Set(tx.now()),
         }
-        let addressed: Vec<_> =
-            self.addressed.iter().filter_map(|post| *authors.get(&(*post)?)?).collect();
-        let mentioned = self.mentioned.iter().filter(|member| !addressed.contains(member));
-        let told = addressed.iter().filter_map(|member| Some((*member, self.kind?)));
-        let all = told.chain(mentioned.map(|member| (*member, Kind::Mention)));
-        all.filter(|(member, _)| *member != self.actor).collect()
     }
 }
 
 async fn notify(tx: &Transaction, events: Vec<Event>) -> Result<()> {
-    let acts: Vec<Act<'_>> = events.iter().filter_map(Act::from_event).collect();
-    let involved =
-        acts.iter().flat_map(|act| act.addressed.into_iter().flatten().chain([act.post.id]));
-    let readable = access::find_all(tx, involved.collect()).await?;
+    let acts: Vec<Act> = events.iter().filter_map(Act::from_event).collect();
+    let readable = access::find_all(tx, acts.iter().flat_map(Act::posts).collect()).await?;
     let authors = readable.into_iter().map(|post| (post.id, post.author_id)).collect();
-
-    let mut rows = Vec::new();
+    let mut notices = Vec::new();
     for act in &acts {
-        rows.extend(act.recipients(&authors).into_iter().map(|(recipient, kind)| ActiveModel {
-            id: NotSet,
-            recipient_id: Set(recipient),
-            kind: Set(kind),
-            actor_id: Set(Some(act.actor)),
-            post_id: Set(Some(act.post.id)),
-            question_id: Set(Some(act.post.thread)),
-            is_read: Set(false),
-            created_at: Set(tx.now()),
+        let recipients = act.recipients(&authors, &followers(tx, act).await?);
+        notices.extend(recipients.into_iter().map(|(recipient, kind)| Notice {
+            act,
+            recipient,
+            kind,
         }));
     }
-    if rows.is_empty() {
+    if notices.is_empty() {
         return Ok(());
     }
 
-    // One act tells a member once, even if a vote is repeated or an edit keeps a mention.
-    let mut once =
-        OnConflict::columns([Column::PostId, Column::Kind, Column::ActorId, Column::RecipientId]);
-    once.do_nothing();
-    let mut added = Entity::insert_many(rows).on_conflict(once).exec_with_returning(tx).await?;
-    added.sort_by_key(|row| row.id);
-    for row in added {
+    let (upvotes, others): (Vec<_>, Vec<_>) =
+        wanted(tx, notices).await?.into_iter().partition(|notice| notice.kind == Kind::Upvote);
+    let same = || OnConflict::columns([Column::SubjectId, Column::Kind, Column::RecipientId]);
+    // One act tells a member once, even if a follow is repeated or an edit keeps a mention.
+    let mut told = tx
+        .upsert_all(
+            others.iter().map(|notice| notice.row(tx, 1)).collect(),
+            same().do_nothing().to_owned(),
+        )
+        .await?;
+    let mut merge = same();
+    merge.update_columns([Column::ActorId, Column::IsRead, Column::CreatedAt]);
+    merge.value(
+        Column::ActorCount,
+        Column::ActorCount.into_expr().add(Expr::col(("excluded", Column::ActorCount))),
+    );
+    told.extend(tx.upsert_all(merged(tx, upvotes).await?, merge).await?);
+
+    told.sort_by_key(|row| row.id);
+    for row in told {
         tx.record(Event::Notified { recipient: row.recipient_id, notification: row.id });
     }
     Ok(())
+}
+
+async fn followers(tx: &Transaction, act: &Act) -> Result<Vec<MemberId>> {
+    use follow::{Column, Entity};
+    let Some((post, after)) = act.post.zip(act.followers_after) else { return Ok(Vec::new()) };
+    let follows = Entity::find()
+        .filter(Column::Source.eq(Source::from(post.thread)))
+        .filter(Column::Id.gt(after));
+    let follows = follows.order_by_asc(Column::Id).limit(FOLLOWERS_PER_JOB as u64).all(tx).await?;
+    if let Some(last) = follows.get(FOLLOWERS_PER_JOB - 1) {
+        tx.record(Event::FollowersLeftToTell { post, after: last.id });
+    }
+    Ok(follows.iter().map(|follow| follow.member_id).collect())
+}
+
+/// Drops what the recipient has turned off, and what comes from or goes to a blocked member.
+async fn wanted<'a>(tx: &Transaction, mut notices: Vec<Notice<'a>>) -> Result<Vec<Notice<'a>>> {
+    let both_ways = |notice: &Notice<'_>| {
+        [Blocks(notice.recipient, notice.act.actor), Blocks(notice.act.actor, notice.recipient)]
+    };
+    let mut blocks = HashMap::new();
+    for way in 0..2 {
+        blocks.extend(
+            Blocks::among(
+                tx,
+                &notices.iter().map(|notice| both_ways(notice)[way].clone()).collect::<Vec<_>>(),
+            )
+            .await?,
+        );
+    }
+    let recipients = notices.iter().map(|notice| notice.recipient);
+    let muted = tx
+        .find_any::<muted_notification::Entity, _>(muted_notification::Column::MemberId, recipients)
+        .await?;
+    let muted: HashSet<_> = muted.iter().map(|row| (row.member_id, row.kind)).collect();
+    notices.retain(|notice| {
+        !muted.contains(&(notice.recipient, notice.kind))
+            && !both_ways(notice).iter().any(|pair| blocks.contains_key(pair))
+    });
+    Ok(notices)
+}
+
+/// A row for each post, which counts the voters whom no notification has counted before.
+async fn merged(tx: &Transaction, upvotes: Vec<Notice<'_>>) -> Result<Vec<ActiveModel>> {
+    let key = |notice: &Notice<'_>| Some((notice.act.post?.id, notice.act.actor));
+    let rows = upvotes.iter().filter_map(key).map(|(post_id, voter_id)| {
+        notified_upvote::Model { post_id, voter_id }.into_active_model()
+    });
+    let new = tx.upsert_all(rows.collect(), OnConflict::new().do_nothing().to_owned()).await?;
+    let mut new: HashSet<_> = new.iter().map(|row| (row.post_id, row.voter_id)).collect();
+    let mut by_post = BTreeMap::new();
+    for (key, notice) in upvotes.iter().filter_map(|notice| Some((key(notice)?, notice))) {
+        if new.remove(&key) {
+            let count = by_post.get(&key.0).map_or(0, |(count, _)| *count);
+            by_post.insert(key.0, (count + 1, notice));
+        }
+    }
+    Ok(by_post.into_values().map(|(count, latest)| latest.row(tx, count)).collect())
 }

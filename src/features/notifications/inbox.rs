@@ -2,9 +2,11 @@
 
 use std::collections::HashMap;
 
-use entity::notification::{Column, Model};
+use entity::notification::{Column, Entity, Kind, Model};
 use entity::{MemberId, NotificationId};
-use sea_orm::{ColumnTrait, DatabaseConnection, Order, QueryFilter, QuerySelect, QueryTrait};
+use sea_orm::{
+    ColumnTrait, DatabaseConnection, EntityTrait, Order, QueryFilter, QuerySelect, QueryTrait,
+};
 
 use super::access;
 use crate::platform::cache::Scope;
@@ -33,8 +35,11 @@ impl Lookup for NotificationFor {
         }
         let mut found = HashMap::new();
         for (viewer, ids) in wanted {
-            let rows =
-                access::readable_by(viewer).filter(db.any_of(Column::Id, ids)).all(db).await?;
+            let rows = Entity::find()
+                .filter(access::readable_by(viewer))
+                .filter(db.any_of(Column::Id, ids))
+                .all(db)
+                .await?;
             found.extend(rows.into_iter().map(|row| (Self { viewer, id: row.id }, row)));
         }
         Ok(found)
@@ -45,6 +50,7 @@ impl Lookup for NotificationFor {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct InboxPage {
     pub viewer: MemberId,
+    pub kind: Option<Kind>,
     pub window: Window,
 }
 
@@ -57,8 +63,11 @@ impl Lookup for InboxPage {
 
     async fn fetch(db: &DatabaseConnection, keys: &[Self]) -> Result<HashMap<Self, Page>> {
         let listing = |key: &Self| Listing {
-            rows: access::readable_by(key.viewer).into_query(),
-            keys: vec![Column::Id.into_expr()],
+            rows: Entity::find()
+                .filter(access::readable_by(key.viewer))
+                .apply_if(key.kind, |rows, kind| rows.filter(Column::Kind.eq(kind)))
+                .into_query(),
+            keys: vec![Column::CreatedAt.into_expr(), Column::Id.into_expr()],
             order: Order::Desc,
         };
         page::one_by_one(db, keys, |key| (listing(key), &key.window)).await
@@ -66,21 +75,26 @@ impl Lookup for InboxPage {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct UnreadCount(pub MemberId);
+pub struct UnreadCounts(pub MemberId);
 
-impl Lookup for UnreadCount {
-    type Value = i64;
+impl Lookup for UnreadCounts {
+    type Value = Vec<(Kind, i64)>;
 
     fn scope(&self) -> Option<Scope> {
         None
     }
 
-    async fn fetch(db: &DatabaseConnection, keys: &[Self]) -> Result<HashMap<Self, i64>> {
+    async fn fetch(db: &DatabaseConnection, keys: &[Self]) -> Result<HashMap<Self, Self::Value>> {
         let mut counts = HashMap::new();
         for key in keys {
-            let unread = access::readable_by(key.0).filter(Column::IsRead.eq(false));
-            let count = unread.select_only().expr(Column::Id.count()).into_tuple().one(db).await?;
-            counts.insert(key.clone(), count.unwrap_or(0));
+            let unread =
+                Entity::find().filter(access::readable_by(key.0)).filter(access::is_unread());
+            let by_kind = unread
+                .select_only()
+                .column(Column::Kind)
+                .expr(Column::Id.count())
+                .group_by(Column::Kind);
+            counts.insert(key.clone(), by_kind.into_tuple().all(db).await?);
         }
         Ok(counts)
     }

@@ -1,8 +1,12 @@
-//! Telling members what happened to their posts. Writes `notification`.
+//! Telling members what concerns them.
+//! Writes `notification`, `notified_upvote` and `muted_notification`.
 
 mod access;
+mod acts;
 mod handler;
 mod inbox;
+mod settings;
 
 pub use self::handler::HANDLER;
-pub use self::inbox::{InboxPage, NotificationFor, UnreadCount};
+pub use self::inbox::{InboxPage, NotificationFor, UnreadCounts};
+pub use self::settings::{MutedKinds, Selection, mark_read, set_enabled};

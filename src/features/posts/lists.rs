@@ -3,16 +3,16 @@
 use std::collections::HashMap;
 
 use entity::post::{Column, Entity, Kind};
-use entity::{MemberId, PostId, TagId, post_tag};
+use entity::{Followed, MemberId, PostId, TagId, follow, post_tag};
 use sea_orm::sea_query::{Expr, ExprTrait, SelectStatement};
 use sea_orm::{ColumnTrait, DatabaseConnection, EntityTrait, Order, QueryFilter, QueryTrait};
 
 use super::access;
 use crate::events::Subject;
 use crate::platform::cache::Scope;
-use crate::platform::db::each_key;
+use crate::platform::db::{Dialect, each_key};
 use crate::platform::error::Result;
-use crate::platform::page::{self, Listing, Page, Window};
+use crate::platform::page::{self, Listing, Page, Place, Window};
 use crate::platform::store::Lookup;
 
 /// Lowest for the accepted answer, then for the highest score. Spelled as in `post_answers`.
@@ -34,14 +34,16 @@ pub struct QuestionPage {
     pub tag: Option<TagId>,
     pub author: Option<MemberId>,
     pub only_unanswered: bool,
+    pub followed_by: Option<MemberId>,
     pub window: Window,
 }
 
 impl QuestionPage {
-    fn listing(&self) -> Listing {
+    fn listing(&self, among: Option<Expr>) -> Listing {
         use post_tag::Column as Link;
         let mut rows = readable(Kind::Question);
         rows.and_where_option(self.author.map(|author| Column::AuthorId.eq(author)));
+        rows.and_where_option(among);
         if self.only_unanswered {
             rows.and_where(Column::AnswerCount.into_expr().eq(Expr::Constant(0.into())));
         }
@@ -70,11 +72,29 @@ impl Lookup for QuestionPage {
 
     fn scope(&self) -> Option<Scope> {
         let is_by_counts = self.order == QuestionOrder::Top || self.only_unanswered;
-        if is_by_counts { Subject::QuestionsByCounts } else { Subject::Questions }.scope()
+        if is_by_counts { Subject::QuestionsByCounts } else { Subject::Questions }
+            .scope()
+            .filter(|_| self.followed_by.is_none())
     }
 
     async fn fetch(db: &DatabaseConnection, keys: &[Self]) -> Result<HashMap<Self, Page>> {
-        page::one_by_one(db, keys, |key| (key.listing(), &key.window)).await
+        // The followed questions are read first, or a planner might walk all questions to find them.
+        let followers = keys.iter().filter_map(|key| key.followed_by);
+        let follows = db.find_any::<follow::Entity, _>(follow::Column::MemberId, followers).await?;
+        let followed_by = |member| {
+            let own = follows.iter().filter(|follow| follow.member_id == member);
+            db.any_of(
+                Column::Id,
+                own.filter_map(|follow| match follow.source.followed() {
+                    Followed::Question(question) => Some(question),
+                    _ => None,
+                }),
+            )
+        };
+        page::one_by_one(db, keys, |key| {
+            (key.listing(key.followed_by.map(followed_by)), &key.window)
+        })
+        .await
     }
 
     fn heap_bytes(page: &Page) -> usize {
@@ -148,6 +168,45 @@ impl Lookup for AuthorPage {
     async fn fetch(db: &DatabaseConnection, keys: &[Self]) -> Result<HashMap<Self, Page>> {
         let listing = |kind| owned_listing(Column::AuthorId, kind, ChildOrder::Newest);
         page::per_owner(db, keys, |key| (key.author.0, key.kind, &key.window), listing).await
+    }
+
+    fn heap_bytes(page: &Page) -> usize {
+        page.heap_bytes()
+    }
+}
+
+/// The questions, up to 100, that are newer than a place in the list by age.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct NewerQuestions {
+    pub tag: Option<TagId>,
+    pub than: Option<Place>,
+}
+
+impl Lookup for NewerQuestions {
+    type Value = Page;
+
+    fn scope(&self) -> Option<Scope> {
+        Subject::Questions.scope()
+    }
+
+    async fn fetch(db: &DatabaseConnection, keys: &[Self]) -> Result<HashMap<Self, Page>> {
+        let mut pages = HashMap::new();
+        for key in keys {
+            let window = Window { first: page::MAX_SIZE, after: key.than.clone() };
+            let list = QuestionPage {
+                order: QuestionOrder::Newest,
+                tag: key.tag,
+                author: None,
+                only_unanswered: false,
+                followed_by: None,
+                window,
+            };
+            pages.insert(
+                key.clone(),
+                Listing { order: Order::Asc, ..list.listing(None) }.page(db, &list.window).await?,
+            );
+        }
+        Ok(pages)
     }
 
     fn heap_bytes(page: &Page) -> usize {

@@ -144,6 +144,6 @@ impl Action<Event> for Describe {
 }
 
 /// A tag with no readable question is missing, or it would give away a deleted one's topic.
-pub(super) fn is_readable(tag: &Model) -> bool {
+pub fn is_readable(tag: &Model) -> bool {
     tag.question_count > 0
 }

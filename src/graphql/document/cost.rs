@@ -28,8 +28,8 @@ fn reckoned_length(field: &str) -> u64 {
     match field {
         "fields" => 16,
         "types" => 8,
-        // A question's tags. The site's are a connection, and stand at the root.
-        "tags" => 5,
+        "tags" | "actors" => 5,
+        "notificationGroups" => 8,
         "inputFields" | "enumValues" | "possibleTypes" => 4,
         _ => 1,
     }

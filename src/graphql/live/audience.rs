@@ -13,7 +13,6 @@ use crate::graphql::context::{Fact, Standpoint};
 use crate::graphql::loaders::Loaders;
 use crate::graphql::{Executor, Operation};
 use crate::platform::error::Result;
-use crate::platform::store::Recorded;
 
 const MAX_QUEUED_EVENTS: usize = 10_000;
 
@@ -28,14 +27,24 @@ pub struct Audience {
 #[derive(Default)]
 struct State {
     subscribers: foldhash::HashMap<u64, Arc<Subscriber>>,
-    queue: VecDeque<Recorded<Event>>,
+    queue: VecDeque<Moment>,
     /// A task runs only while there is work, so an idle audience costs none.
     is_running: bool,
 }
 
 /// Whether the newer event says all that the older one did.
-fn supersedes(newer: &Event, older: &Event) -> bool {
-    matches!((newer, older), (Event::Voted { post: a, .. }, Event::Voted { post: b, .. }) if a.id == b.id)
+fn supersedes(newer: &Moment, older: &Moment) -> bool {
+    let voted = |moment: &Moment| match moment {
+        Moment::Event(recorded) => {
+            if let Event::Voted { post, .. } = *recorded.event {
+                Some(post.id)
+            } else {
+                None
+            }
+        }
+        _ => None,
+    };
+    matches!(newer, Moment::Refresh) || voted(newer).is_some_and(|post| voted(older) == Some(post))
 }
 
 impl Audience {
@@ -54,6 +63,10 @@ impl Audience {
         !subscribers.is_empty()
     }
 
+    pub fn size(&self) -> u32 {
+        self.state.lock().subscribers.len() as u32
+    }
+
     pub fn interrupt(&self) {
         let mut state = self.state.lock();
         state.queue.clear();
@@ -63,22 +76,22 @@ impl Audience {
             .for_each(|subscriber| subscriber.mailbox.close(Closing::Interrupted));
     }
 
-    pub fn enqueue(self: &Arc<Self>, recorded: &Recorded<Event>) {
+    pub fn enqueue(self: &Arc<Self>, moment: Moment) {
         let mut state = self.state.lock();
         if state.queue.len() >= MAX_QUEUED_EVENTS {
             drop(state);
             return self.interrupt();
         }
-        state.queue.retain(|queued| !supersedes(&recorded.event, &queued.event));
-        state.queue.push_back(recorded.clone());
+        state.queue.retain(|queued| !supersedes(&moment, queued));
+        state.queue.push_back(moment);
         if !std::mem::replace(&mut state.is_running, true) {
             tokio::spawn(self.clone().run());
         }
     }
 
     async fn run(self: Arc<Self>) {
-        while let Some((recorded, subscribers)) = self.next_event() {
-            if self.deliver(recorded, subscribers).await.is_none() {
+        while let Some((moment, subscribers)) = self.next_event() {
+            if self.deliver(moment, subscribers).await.is_none() {
                 self.interrupt();
             }
             // Lets the sockets write before more is queued for them.
@@ -86,7 +99,7 @@ impl Audience {
         }
     }
 
-    fn next_event(&self) -> Option<(Recorded<Event>, Group)> {
+    fn next_event(&self) -> Option<(Moment, Group)> {
         let mut state = self.state.lock();
         let next = state.queue.pop_front();
         state.is_running = next.is_some();
@@ -95,15 +108,20 @@ impl Audience {
 
     /// Executes as one subscriber, and shares the result with all who agree with them on the facts
     /// that it consulted. The rest, grouped by those facts, go round again. `None` in an outage.
-    async fn deliver(&self, recorded: Recorded<Event>, subscribers: Group) -> Option<()> {
+    async fn deliver(&self, moment: Moment, subscribers: Group) -> Option<()> {
         let loaders = self.executor.loaders();
         let mut groups = vec![(subscribers, BTreeSet::new())];
         while let Some((mut group, mut agreed)) = groups.pop() {
             let Some(first) = group.first() else { continue };
-            let (moment, caller) = (Moment::Event(recorded.clone()), first.caller.clone());
+
             let (execution, reply) = self
                 .executor
-                .execute_moment(&self.operation, moment, caller, loaders.clone())
+                .execute_moment(
+                    &self.operation,
+                    moment.clone(),
+                    first.caller.clone(),
+                    loaders.clone(),
+                )
                 .await;
 
             let facts: Vec<Fact> = execution.consulted().difference(&agreed).copied().collect();
@@ -115,7 +133,7 @@ impl Audience {
             }
             if let Some(reply) = reply {
                 let payload = subscriber::payload(&reply)?;
-                group.iter().for_each(|subscriber| subscriber.offer(recorded.position, &payload));
+                group.iter().for_each(|subscriber| subscriber.offer(&moment, &payload));
             }
             tokio::task::consume_budget().await;
         }

@@ -1,19 +1,25 @@
 //! Who on this node listens to what.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 use std::sync::Arc;
+use std::time::Duration;
 
 use parking_lot::Mutex;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::audience::Audience;
+use super::presence::Counts;
 use super::subscriber::Subscriber;
-use super::{Closing, Interest, Mailbox, Moment, Topic};
+use super::{Closing, Gauge, Interest, Mailbox, Moment, Topic};
 use crate::events::Event;
 use crate::graphql::{Client, Executor, Operation, Reply};
 use crate::platform::error::Error;
 use crate::platform::store::{Listener, Recorded};
+
+const TICK: Duration = Duration::from_millis(500);
+/// Each subscriber's count is a few statements of its own.
+const TICKS_PER_TIMELINE_COUNT: u64 = 10;
 
 pub struct Hub {
     executor: Arc<Executor>,
@@ -28,10 +34,37 @@ struct State {
     audiences: HashMap<Topic, HashMap<Arc<str>, Arc<Audience>>>,
     /// By the hash of their token.
     connections: HashMap<String, HashMap<u64, Arc<Mailbox>>>,
+    /// Gauges that many share are refreshed on a tick, so that bursts merge.
+    stale: HashSet<Gauge>,
     last_key: u64,
 }
 
 impl State {
+    fn enqueue(&self, topic: Topic, moment: &Moment) {
+        let audiences = self.audiences.get(&topic).into_iter().flat_map(HashMap::values);
+        audiences.for_each(|audience| audience.enqueue(moment.clone()));
+    }
+
+    fn spread(&mut self, recorded: &Recorded<Event>) {
+        for topic in Topic::all_of(&recorded.event) {
+            match topic {
+                Topic::Gauge(Gauge::Unread(_)) => self.enqueue(topic, &Moment::Refresh),
+                Topic::Gauge(gauge) => drop(self.stale.insert(gauge)),
+                _ => self.enqueue(topic, &Moment::Event(recorded.clone())),
+            }
+        }
+    }
+
+    fn viewers(&self) -> Counts {
+        let counts = self.audiences.iter().filter_map(|(topic, audiences)| match topic {
+            Topic::Gauge(Gauge::Viewers(question)) => {
+                Some((*question, audiences.values().map(|audience| audience.size()).sum()))
+            }
+            _ => None,
+        });
+        counts.collect()
+    }
+
     fn next_key(&mut self) -> u64 {
         self.last_key += 1;
         self.last_key
@@ -56,6 +89,47 @@ impl Hub {
         let hub = Arc::new(Self { executor: executor.clone(), state: Mutex::default() });
         executor.services.store.journal.listen(hub.clone()).await;
         hub
+    }
+
+    /// Passes on signals and refreshes gauges, until dropped.
+    pub async fn run(self: Arc<Self>) {
+        let store = &self.executor.services.store;
+        let (mut signals, mut ticks, mut tick_count) =
+            (store.bus.signals(), tokio::time::interval(TICK), 0_u64);
+        ticks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
+        loop {
+            tokio::select! {
+                _ = ticks.tick() => {
+                    tick_count += 1;
+                    self.tick(tick_count.is_multiple_of(TICKS_PER_TIMELINE_COUNT));
+                }
+                signal = signals.recv() => match signal.ok().and_then(|json| serde_json::from_str(&json).ok()) {
+                    Some(Event::Viewing { node, counts }) if node != store.bus.node => {
+                        self.executor.presence.lock().hear(node, counts.into_iter().collect());
+                    }
+                    Some(event @ Event::Typing { .. }) => self.state.lock().spread(&Recorded::passing(event)),
+                    _ => {}
+                },
+            }
+        }
+    }
+
+    fn tick(&self, count_timelines: bool) {
+        let (store, mut state) = (&self.executor.services.store, self.state.lock());
+        let viewers = state.viewers();
+        if self.executor.presence.lock().update(viewers.clone()) {
+            store.signal(Event::Viewing {
+                node: store.bus.node,
+                counts: viewers.clone().into_iter().collect(),
+            });
+        }
+        let due = state
+            .stale
+            .extract_if(|gauge| count_timelines || *gauge != Gauge::NewTimelineItems)
+            .collect::<Vec<_>>();
+        for gauge in due.into_iter().chain(viewers.into_keys().map(Gauge::Viewers)) {
+            state.enqueue(Topic::Gauge(gauge), &Moment::Refresh);
+        }
     }
 
     /// Closes the mailbox when the token is revoked. Check the token only after this, so that a
@@ -109,8 +183,16 @@ impl Hub {
                 }
             }))
         });
-        if replay.is_none() {
-            subscriber.go_live(joined_at);
+        match topic {
+            Topic::Gauge(gauge) => {
+                subscriber.start_gauging();
+                // The count of viewers includes this one only from the next tick.
+                if !matches!(gauge, Gauge::Viewers(_)) {
+                    audience.enqueue(Moment::Refresh);
+                }
+            }
+            _ if replay.is_none() => subscriber.go_live(joined_at),
+            _ => {}
         }
         Ok(Subscription {
             hub: self.clone(),
@@ -132,11 +214,7 @@ impl Listener<Event> for Hub {
             let mailboxes = state.connections.get(token_hash).into_iter().flat_map(HashMap::values);
             mailboxes.for_each(|mailbox| mailbox.close(Closing::SignedOut));
         }
-        for audiences in
-            Topic::all_of(&recorded.event).filter_map(|topic| state.audiences.get(&topic))
-        {
-            audiences.values().for_each(|audience| audience.enqueue(recorded));
-        }
+        state.spread(recorded);
     }
 
     fn skip_to(&self, position: i64) {

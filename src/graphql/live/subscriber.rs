@@ -26,6 +26,8 @@ enum Phase {
     Live {
         after: i64,
     },
+    /// Of a gauge, with the value last sent.
+    Gauging(Option<Arc<str>>),
     Ended,
 }
 
@@ -42,9 +44,17 @@ impl Subscriber {
         Arc::new(Self { id, caller, mailbox, phase })
     }
 
-    /// Offers the live event at `position`.
-    pub fn offer(&self, position: i64, payload: &Arc<str>) {
+    /// Hears each refresh that differs from the one before.
+    pub fn start_gauging(&self) {
+        *self.phase.lock() = Phase::Gauging(None);
+    }
+
+    pub fn offer(&self, moment: &Moment, payload: &Arc<str>) {
+        let position = if let Moment::Event(recorded) = moment { recorded.position } else { 0 };
         match &mut *self.phase.lock() {
+            Phase::Gauging(last) if last.as_ref() != Some(payload) => {
+                self.post(last.insert(payload.clone()).clone())
+            }
             Phase::Live { after } if position > *after => self.post(payload.clone()),
             Phase::Replaying { bytes, .. } if *bytes > MAX_BYTES => {
                 self.mailbox.close(Closing::TooSlow)
@@ -53,7 +63,7 @@ impl Subscriber {
                 *bytes += payload.len();
                 held.push((position, payload.clone()));
             }
-            Phase::Live { .. } | Phase::Ended => {}
+            Phase::Live { .. } | Phase::Gauging(_) | Phase::Ended => {}
         }
     }
 

@@ -1,6 +1,9 @@
 //! Thin resolvers over the features' actions.
 
 mod accounts;
+mod follows;
+mod messages;
+mod notifications;
 mod post_changes;
 mod posts;
 mod reading;
@@ -17,6 +20,9 @@ pub struct Mutation(
     posts::PostMutations,
     post_changes::PostChangeMutations,
     reading::ReadingMutations,
+    follows::FollowMutations,
+    messages::MessageMutations,
+    notifications::NotificationMutations,
     votes::VoteMutations,
 );
 

@@ -6,8 +6,8 @@ use async_graphql::{ID, Interface};
 use entity::post::{Kind, Model};
 
 use super::date_time::DateTime;
-use super::{Answer, Comment, Notification, Nullable, Question, Tag, User, VoteDirection};
-use crate::graphql::connection::RevisionConnection;
+use super::{Answer, Comment, Message, Notification, Nullable, Question, Tag, User, VoteDirection};
+use crate::graphql::connection::{RevisionConnection, UserConnection};
 
 /// An object with an opaque id that is unique across all types.
 #[derive(Interface)]
@@ -19,6 +19,7 @@ pub enum Node {
     Answer(Answer),
     Comment(Comment),
     Notification(Notification),
+    Message(Message),
 }
 
 /// Something that members vote on.
@@ -82,6 +83,26 @@ pub enum Post {
     Question(Question),
     Answer(Answer),
     Comment(Comment),
+}
+
+/// Something that members follow.
+#[derive(Interface)]
+#[graphql(
+    field(name = "id", ty = "ID", desc = "Opaque, and unique across all types."),
+    field(name = "follower_count", ty = "i32", desc = "How many follow it."),
+    field(
+        name = "followers",
+        ty = "UserConnection",
+        desc = "Who follows it, the latest first.",
+        arg(name = "first", ty = "Option<i32>", desc = "How many: 20 by default, 100 at most."),
+        arg(name = "after", ty = "Option<String>", desc = "The cursor to start after.")
+    ),
+    field(name = "viewer_is_following", ty = "bool", desc = "Whether the viewer follows it.")
+)]
+pub enum Followable {
+    User(User),
+    Question(Question),
+    Tag(Tag),
 }
 
 macro_rules! from_any_post {

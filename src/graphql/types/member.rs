@@ -5,16 +5,16 @@ use entity::PostId;
 use entity::post::Kind;
 
 use super::date_time::DateTime;
-use super::wraps;
+use super::{follow, wraps};
 use crate::features::accounts::reputation::{ChangeById, HistoryPage};
 use crate::features::posts::lists::AuthorPage;
 use crate::features::posts::lookups::PostById;
 use crate::graphql::connection::{
-    AnswerConnection, List, QuestionConnection, ReputationChangeConnection, Slice,
+    AnswerConnection, List, QuestionConnection, ReputationChangeConnection, Slice, UserConnection,
 };
-use crate::graphql::context::Execution;
+use crate::graphql::context::{Execution, Fact};
 use crate::graphql::id::GlobalId;
-use crate::platform::error::Result;
+use crate::platform::error::{Error, Result};
 
 const POSTS: List = List { label: "authored", sort_keys: 2 };
 const HISTORY: List = List { label: "reputation", sort_keys: 2 };
@@ -69,6 +69,54 @@ impl User {
     /// The upvotes that stand on all that they have posted.
     async fn upvotes_received(&self) -> i32 {
         self.0.upvotes_received
+    }
+
+    /// How many follow them.
+    pub async fn follower_count(&self, ctx: &Context<'_>) -> Result<i32> {
+        follow::follower_count(ctx, self.0.id.into()).await
+    }
+
+    /// Who follows them, the latest first.
+    pub async fn followers(
+        &self,
+        ctx: &Context<'_>,
+        #[graphql(desc = "How many: 20 by default, 100 at most.")] first: Option<i32>,
+        #[graphql(desc = "The cursor to start after.")] after: Option<String>,
+    ) -> Result<UserConnection> {
+        follow::followers(ctx, self.0.id.into(), first, after).await
+    }
+
+    /// Whether the viewer follows them.
+    pub async fn viewer_is_following(&self, ctx: &Context<'_>) -> Result<bool> {
+        Execution::of(ctx).holds(Fact::Follows(self.0.id.into())).await
+    }
+
+    /// The members whom they follow, the latest first.
+    async fn followees(
+        &self,
+        ctx: &Context<'_>,
+        #[graphql(desc = "How many: 20 by default, 100 at most.")] first: Option<i32>,
+        #[graphql(desc = "The cursor to start after.")] after: Option<String>,
+    ) -> Result<UserConnection> {
+        follow::followees(ctx, self.0.id, None, first, after).await
+    }
+
+    /// The members whom both they and another follow, in the order of `followees`.
+    async fn shared_followees(
+        &self,
+        ctx: &Context<'_>,
+        #[graphql(desc = "The other member.")] user_id: ID,
+        #[graphql(desc = "How many: 20 by default, 100 at most.")] first: Option<i32>,
+        #[graphql(desc = "The cursor to start after.")] after: Option<String>,
+    ) -> Result<UserConnection> {
+        let other = GlobalId::parse_user(&user_id)?
+            .ok_or_else(|| Error::BadInput("That is not a member's id.".into()))?;
+        follow::followees(ctx, self.0.id, Some(other), first, after).await
+    }
+
+    /// Whether the viewer has blocked them.
+    async fn viewer_is_blocking(&self, ctx: &Context<'_>) -> Result<bool> {
+        Execution::of(ctx).holds(Fact::Blocks(self.0.id)).await
     }
 
     /// What they asked, newest first.

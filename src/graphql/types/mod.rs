@@ -1,22 +1,28 @@
 //! The schema's object types. Each wraps a row, so that a new column is never public by accident.
 
 mod date_time;
+mod follow;
 mod interfaces;
 mod member;
+mod message;
 mod notification;
 mod post;
 mod reputation;
 mod tag;
 mod thread_event;
+mod timeline;
 mod viewer;
 
-pub use self::interfaces::{Commentable, Node, Post, Votable};
+pub use self::follow::followable;
+pub use self::interfaces::{Commentable, Followable, Node, Post, Votable};
 pub use self::member::User;
-pub use self::notification::{Notification, NotificationEvent};
+pub use self::message::{Conversation, Message, MessageEvent};
+pub use self::notification::{Notification, NotificationEvent, NotificationKind};
 pub use self::post::{Answer, Comment, DeletedPost, Question, Revision, VoteDirection};
 pub use self::reputation::ReputationChange;
 pub use self::tag::Tag;
 pub use self::thread_event::{ThreadChange, ThreadEvent};
+pub use self::timeline::{TIMELINE, TimelineItem};
 pub use self::viewer::Viewer;
 use super::context::Execution;
 use crate::platform::error::Result;

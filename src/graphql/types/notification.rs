@@ -10,10 +10,10 @@ use crate::graphql::id::GlobalId;
 /// What a notification is about.
 #[derive(Clone, Copy, PartialEq, Eq, Enum)]
 #[graphql(remote = "entity::notification::Kind")]
-enum NotificationKind {
+pub enum NotificationKind {
     /// Someone answered the viewer's question.
     Answer,
-    /// Someone commented on the viewer's post, or replied to their comment.
+    /// Someone commented under the viewer's question or answer.
     Comment,
     /// Someone upvoted the viewer's post.
     Upvote,
@@ -21,6 +21,12 @@ enum NotificationKind {
     Mention,
     /// The asker accepted the viewer's answer.
     Accepted,
+    /// Someone replied to the viewer's comment.
+    Reply,
+    /// Someone followed the viewer.
+    Follower,
+    /// Someone answered a question that the viewer follows.
+    FollowedQuestion,
 }
 
 wraps!(Notification, entity::notification::Model);
@@ -38,9 +44,14 @@ impl Notification {
         self.0.kind.into()
     }
 
-    /// Who did it. Null when the account is gone.
+    /// Who did it, or the latest of them. Null when the account is gone.
     async fn actor(&self, ctx: &Context<'_>) -> Nullable<User> {
         related(Execution::of(ctx), self.0.actor_id.map(MemberById)).await
+    }
+
+    /// How many did it. Upvotes on one post merge into one notification.
+    async fn actor_count(&self) -> i32 {
+        self.0.actor_count
     }
 
     /// The thread where it happened.
@@ -58,7 +69,7 @@ impl Notification {
         self.0.is_read
     }
 
-    /// When the viewer was told.
+    /// When the viewer was last told.
     async fn created_at(&self) -> DateTime {
         DateTime(self.0.created_at)
     }
@@ -73,4 +84,15 @@ pub struct NotificationEvent {
     pub notification: Option<Notification>,
     /// The cursor was too old to replay from: query again, then go on from this event's cursor.
     pub must_refetch: bool,
+}
+
+/// The viewer's notifications of one kind. `notifications(kind:)` lists them.
+#[derive(SimpleObject)]
+pub struct NotificationGroup {
+    /// The kind.
+    pub kind: NotificationKind,
+    /// How many are unread.
+    pub unread_count: i32,
+    /// Whether the viewer gets new ones.
+    pub is_enabled: bool,
 }

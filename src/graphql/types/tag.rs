@@ -1,9 +1,11 @@
 use async_graphql::{Context, ID, Object};
 
-use super::wraps;
+use super::{follow, wraps};
 use crate::features::posts::tags;
-use crate::graphql::context::Execution;
+use crate::graphql::connection::UserConnection;
+use crate::graphql::context::{Execution, Fact};
 use crate::graphql::id::GlobalId;
+use crate::platform::error::Result;
 
 wraps!(Tag, entity::tag::Model);
 
@@ -28,6 +30,26 @@ impl Tag {
     /// How many questions have it. `questions(tag:)` lists them.
     async fn question_count(&self) -> i32 {
         self.0.question_count
+    }
+
+    /// How many follow it.
+    pub async fn follower_count(&self, ctx: &Context<'_>) -> Result<i32> {
+        follow::follower_count(ctx, self.0.id.into()).await
+    }
+
+    /// Who follows it, the latest first.
+    pub async fn followers(
+        &self,
+        ctx: &Context<'_>,
+        #[graphql(desc = "How many: 20 by default, 100 at most.")] first: Option<i32>,
+        #[graphql(desc = "The cursor to start after.")] after: Option<String>,
+    ) -> Result<UserConnection> {
+        follow::followers(ctx, self.0.id.into(), first, after).await
+    }
+
+    /// Whether the viewer follows it.
+    pub async fn viewer_is_following(&self, ctx: &Context<'_>) -> Result<bool> {
+        Execution::of(ctx).holds(Fact::Follows(self.0.id.into())).await
     }
 
     /// Whether the viewer may set its description.

@@ -1,30 +1,54 @@
-use async_graphql::{Context, ID, Object};
-use entity::{MemberId, NotificationId, PostId};
+use std::sync::Arc;
 
-use super::{Nullable, User, related};
+use async_graphql::{Context, ID, Object};
+use entity::notification::Kind;
+use entity::{MemberId, NotificationId, PostId, Source, TagId};
+use sea_orm::Iterable;
+
+use super::follow::FOLLOWS;
+use super::notification::NotificationGroup;
+use super::{Conversation, NotificationKind, Nullable, TIMELINE, User, related};
 use crate::features::accounts::members::{EmailOf, MemberById};
+use crate::features::blocks::BlockedPage;
 use crate::features::bookmarks::BookmarkPage;
-use crate::features::notifications::{InboxPage, NotificationFor, UnreadCount};
+use crate::features::follows::lookups::FolloweePage;
+use crate::features::messages::Side;
+use crate::features::messages::lookups::{ConversationPage, UnreadMessages};
+use crate::features::notifications::{InboxPage, MutedKinds, NotificationFor, UnreadCounts};
 use crate::features::posts::lookups::PostById;
 use crate::features::posts::removal::{DeletedById, DeletedPage};
+use crate::features::posts::tag_lookups::TagById;
+use crate::features::timeline::{self, TimelinePage};
 use crate::graphql::connection::{
-    DeletedPostConnection, List, NotificationConnection, PostConnection,
+    ConversationConnection, DeletedPostConnection, List, NotificationConnection, PostConnection,
+    Slice, TagConnection, TimelineItemConnection, UserConnection,
 };
 use crate::graphql::context::Execution;
-use crate::graphql::id;
+use crate::graphql::id::{self, GlobalId};
 use crate::platform::error::{Error, Result};
 use crate::platform::store::JournalEnd;
 
-const INBOX: List = List { label: "inbox", sort_keys: 1 };
+const INBOX: List = List { label: "inbox", sort_keys: 2 };
+const CONVERSATIONS: List = List { label: "conversations", sort_keys: 2 };
+const BLOCKED: List = List { label: "blocked", sort_keys: 2 };
 const BOOKMARKS: List = List { label: "bookmarks", sort_keys: 2 };
 const DELETED: List = List { label: "deleted", sort_keys: 1 };
 
 pub struct Viewer(pub MemberId);
 
-/// The journal's end, read once for the request. Notifications are read only after it, so each is
-/// either in the response or past the cursor.
+/// The journal's end, read once for the request. Notifications and messages are read only after it,
+/// so each is either in the response or past the cursor.
 async fn journal_end(execution: &Execution) -> Result<i64> {
     Ok(execution.loaders.load(JournalEnd).await?.map_or(0, |position| *position))
+}
+
+async fn unread_counts(execution: &Execution, viewer: MemberId) -> Result<Arc<Vec<(Kind, i64)>>> {
+    journal_end(execution).await?;
+    Ok(execution.loaders.load(UnreadCounts(viewer)).await?.unwrap_or_default())
+}
+
+fn clamped(count: i64) -> i32 {
+    count.try_into().unwrap_or(i32::MAX)
 }
 
 /// What only the signed-in member may see.
@@ -48,10 +72,108 @@ impl Viewer {
 
     /// How many of `notifications` are unread.
     async fn unread_notification_count(&self, ctx: &Context<'_>) -> Result<i32> {
+        let counts = unread_counts(Execution::of(ctx), self.0).await?;
+        Ok(clamped(counts.iter().map(|(_, count)| count).sum()))
+    }
+
+    /// One for each kind of notification.
+    async fn notification_groups(&self, ctx: &Context<'_>) -> Result<Vec<NotificationGroup>> {
+        let execution = Execution::of(ctx);
+        let counts = unread_counts(execution, self.0).await?;
+        let muted = execution.loaders.load(MutedKinds(self.0)).await?.unwrap_or_default();
+        let groups = Kind::iter().map(|kind| NotificationGroup {
+            kind: kind.into(),
+            unread_count: counts
+                .iter()
+                .find(|(counted, _)| *counted == kind)
+                .map_or(0, |(_, count)| clamped(*count)),
+            is_enabled: !muted.contains(&kind),
+        });
+        Ok(groups.collect())
+    }
+
+    /// How many private messages are unread.
+    async fn unread_message_count(&self, ctx: &Context<'_>) -> Result<i32> {
         let execution = Execution::of(ctx);
         journal_end(execution).await?;
-        let count = execution.loaders.load(UnreadCount(self.0)).await?;
-        Ok(count.map_or(0, |count| i32::try_from(*count).unwrap_or(i32::MAX)))
+        Ok(execution.loaders.load(UnreadMessages(self.0)).await?.map_or(0, |count| clamped(*count)))
+    }
+
+    /// The one with the latest message first.
+    async fn conversations(
+        &self,
+        ctx: &Context<'_>,
+        #[graphql(desc = "How many: 20 by default, 100 at most.")] first: Option<i32>,
+        #[graphql(desc = "The cursor to start after.")] after: Option<String>,
+    ) -> Result<ConversationConnection> {
+        journal_end(Execution::of(ctx)).await?;
+        let page = |window| ConversationPage { viewer: self.0, window };
+        let row = |other| Side { owner: self.0, other: MemberId(other) };
+        CONVERSATIONS.page(ctx, first, after, page, row).await.map(ConversationConnection)
+    }
+
+    /// The conversation with one member. Null if it has no message.
+    async fn conversation(
+        &self,
+        ctx: &Context<'_>,
+        #[graphql(desc = "The other participant.")] user_id: ID,
+    ) -> Nullable<Conversation> {
+        let execution = Execution::of(ctx);
+        match journal_end(execution).await.and(GlobalId::parse_user(&user_id)) {
+            Ok(other) => related(execution, other.map(|other| Side { owner: self.0, other })).await,
+            Err(error) => Some(Err(error)),
+        }
+    }
+
+    /// What the members, questions and tags that the member follows did, the latest first.
+    async fn timeline(
+        &self,
+        ctx: &Context<'_>,
+        #[graphql(desc = "How many: 20 by default, 100 at most.")] first: Option<i32>,
+        #[graphql(desc = "The cursor to start after.")] after: Option<String>,
+    ) -> Result<TimelineItemConnection> {
+        let (execution, window) = (Execution::of(ctx), TIMELINE.window(first, after)?);
+        let key = TimelinePage { viewer: self.0, window: window.clone(), newer_than: 0 };
+        let found =
+            execution.loaders.load(key).await?.ok_or_else(|| Error::internal("no timeline"))?;
+        if found.is_cold {
+            timeline::keep_warm(execution.store(), self.0);
+        }
+        let items = found.items.iter().map(|item| item.clone().map(Into::into)).collect();
+        Ok(TimelineItemConnection(Slice::new(TIMELINE, &window, Some(found.page.clone()), items)))
+    }
+
+    /// The tags that the member follows, the latest first.
+    async fn followed_tags(
+        &self,
+        ctx: &Context<'_>,
+        #[graphql(desc = "How many: 20 by default, 100 at most.")] first: Option<i32>,
+        #[graphql(desc = "The cursor to start after.")] after: Option<String>,
+    ) -> Result<TagConnection> {
+        let page = |window| FolloweePage {
+            member: self.0,
+            like: TagId(0).into(),
+            shared_with: None,
+            window,
+        };
+        FOLLOWS
+            .page(ctx, first, after, page, |source| TagById(TagId(source / Source::KINDS)))
+            .await
+            .map(TagConnection)
+    }
+
+    /// The members whom the member has blocked, the latest first.
+    async fn blocked_users(
+        &self,
+        ctx: &Context<'_>,
+        #[graphql(desc = "How many: 20 by default, 100 at most.")] first: Option<i32>,
+        #[graphql(desc = "The cursor to start after.")] after: Option<String>,
+    ) -> Result<UserConnection> {
+        let page = |window| BlockedPage { viewer: self.0, window };
+        BLOCKED
+            .page(ctx, first, after, page, |id| MemberById(MemberId(id)))
+            .await
+            .map(UserConnection)
     }
 
     /// Subscribe from here to miss nothing that happens after this query.
@@ -63,11 +185,12 @@ impl Viewer {
     async fn notifications(
         &self,
         ctx: &Context<'_>,
+        #[graphql(desc = "Only those of this kind.")] kind: Option<NotificationKind>,
         #[graphql(desc = "How many: 20 by default, 100 at most.")] first: Option<i32>,
         #[graphql(desc = "The cursor to start after.")] after: Option<String>,
     ) -> Result<NotificationConnection> {
         journal_end(Execution::of(ctx)).await?;
-        let page = |window| InboxPage { viewer: self.0, window };
+        let page = |window| InboxPage { viewer: self.0, kind: kind.map(Into::into), window };
         let row = |id| NotificationFor { viewer: self.0, id: NotificationId(id) };
         INBOX.page(ctx, first, after, page, row).await.map(NotificationConnection)
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use futures_util::future::BoxFuture;
 use sea_orm::sea_query::extension::postgres::PgFunc;
-use sea_orm::sea_query::{ArrayType, Expr, ExprTrait, SelectStatement};
+use sea_orm::sea_query::{ArrayType, Expr, ExprTrait, OnConflict, SelectStatement};
 use sea_orm::{
     ActiveEnum, ActiveModelTrait, ColumnTrait, ConnectionTrait, DbBackend, DbErr, EntityTrait,
     IntoActiveModel, QueryFilter, Statement, Value,
@@ -23,6 +23,13 @@ pub fn literal(value: impl ActiveEnum) -> Expr {
 /// Stands for the current key in the query given to [`Dialect::integers_per_key`].
 pub fn each_key() -> Expr {
     Expr::cust("each_key.value")
+}
+
+/// `EXISTS`, as a scalar subquery, which both planners run for each row by key. PostgreSQL may
+/// answer a real one by hashing the whole inner table.
+pub fn finds_a_row(mut query: SelectStatement) -> Expr {
+    query.clear_selects().expr(Expr::Constant(1.into())).limit(1);
+    Expr::from(query).is_not_null()
 }
 
 pub trait Dialect: ConnectionTrait + Sized {
@@ -50,6 +57,10 @@ pub trait Dialect: ConnectionTrait + Sized {
         column: E::Column,
         values: impl IntoIterator<Item = V>,
     ) -> BoxFuture<'_, Result<Vec<E::Model>, DbErr>> {
+        let mut values = values.into_iter().peekable();
+        if values.peek().is_none() {
+            return Box::pin(async { Ok(Vec::new()) });
+        }
         Box::pin(E::find().filter(self.any_of(column, values)).all(self))
     }
 
@@ -132,6 +143,26 @@ pub trait Dialect: ConnectionTrait + Sized {
                 A::Entity::insert_many(chunk).exec_without_returning(self).await?;
             }
             Ok(())
+        }
+    }
+
+    /// Inserts any number of rows, and returns those that were inserted or updated.
+    fn upsert_all<A>(
+        &self,
+        rows: Vec<A>,
+        on_conflict: OnConflict,
+    ) -> impl Future<Output = Result<Vec<ModelOf<A>>, DbErr>> + Send
+    where
+        A: ActiveModelTrait + Send,
+        ModelOf<A>: IntoActiveModel<A>,
+    {
+        async move {
+            let mut written = Vec::new();
+            for chunk in chunks(rows) {
+                let insert = A::Entity::insert_many(chunk).on_conflict(on_conflict.clone());
+                written.extend(insert.exec_with_returning(self).await?);
+            }
+            Ok(written)
         }
     }
 

@@ -35,6 +35,11 @@ impl<E> Clone for Recorded<E> {
 }
 
 impl<E: Event> Recorded<E> {
+    /// An event that is not in the journal, and so is after every position.
+    pub fn passing(event: E) -> Self {
+        Self { position: i64::MAX, event: Arc::new(event), at: 0 }
+    }
+
     pub(super) fn decode(row: &Model) -> Result<Self> {
         let event = Arc::new(serde_json::from_str(&row.payload)?);
         Ok(Self { position: row.id, event, at: row.created_at })

@@ -58,6 +58,11 @@ impl<E: Event> Store<E> {
         }))
     }
 
+    /// Tells every node's subscribers, without storing anything. It may be lost.
+    pub fn signal(&self, event: E) {
+        serde_json::to_string(&event).into_iter().for_each(|json| self.bus.signal(json));
+    }
+
     /// Runs an action atomically. Once it is queued, it commits even if the caller goes away.
     /// When this returns, the change is on disk and this node's cache reflects it.
     pub async fn write<A: Action<E>>(&self, action: A) -> Result<A::Output> {

@@ -151,6 +151,24 @@ impl Client {
         )
     }
 
+    /// The member's `User.id`.
+    pub async fn id(&self) -> Value {
+        self.get("{ viewer { user { id } } }").await["user"]["id"].clone()
+    }
+
+    pub async fn follow(&self, subject: &Value) {
+        self.change("follow", json!({ "subjectId": subject })).await;
+    }
+
+    pub async fn message(&self, recipient: &Self, body: &str) -> Value {
+        self.create(
+            "sendMessage",
+            json!({ "recipientId": recipient.id().await, "body": body }),
+            "message",
+        )
+        .await
+    }
+
     pub async fn ask(&self, title: &str) -> Value {
         self.ask_tagged(title, &[]).await
     }

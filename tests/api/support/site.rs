@@ -144,6 +144,10 @@ impl Site {
             "post p WHERE 1 < (SELECT COUNT(*) FROM post WHERE parent_id = p.id AND is_accepted)".into(),
             "post c JOIN post p ON p.id = c.parent_id WHERE c.visibility <> 3 AND (c.visibility = 0) <> (p.visibility = 0)".into(),
             "post WHERE score <> upvotes - downvotes".into(),
+            "follower_count c WHERE followers <> (SELECT COUNT(*) FROM follow WHERE source = c.source)".into(),
+            "follow WHERE source NOT IN (SELECT source FROM follower_count)".into(),
+            "conversation c WHERE unread_count <> (SELECT COUNT(*) FROM message_copy WHERE owner_id = c.owner_id AND other_id = c.other_id AND is_unread)".into(),
+            "notification n WHERE kind = 3 AND actor_count <> (SELECT COUNT(*) FROM notified_upvote WHERE post_id = n.post_id)".into(),
             "post_tag t JOIN post p ON p.id = post_id WHERE t.score <> p.score".into(),
         ] {
             assert_eq!(self.count(&wrong).await, 0, "{wrong}");

@@ -19,7 +19,7 @@ use crate::features::posts::lists::{ChildOrder, ChildPage};
 use crate::features::posts::lookups::{CreditOf, PostById, TextOf, Version};
 use crate::features::votes;
 use crate::graphql::connection::{CommentConnection, List, RevisionConnection, Slice};
-use crate::graphql::context::Execution;
+use crate::graphql::context::{Execution, Fact};
 use crate::graphql::id::GlobalId;
 use crate::platform::error::{Error, Result};
 
@@ -103,7 +103,7 @@ macro_rules! post_object {
 
             /// Whether the viewer has saved it.
             pub async fn viewer_has_bookmarked(&self, ctx: &Context<'_>) -> Result<bool> {
-                Execution::of(ctx).viewer_has_bookmarked(self.0.id).await
+                Execution::of(ctx).holds(Fact::BookmarkOn(self.0.id)).await
             }
 
             /// Whether the viewer may edit it.

@@ -1,8 +1,8 @@
 use super::*;
 use crate::features::posts::tag_lookups::{TagById, TagIdsOf};
-use crate::graphql::connection::AnswerConnection;
+use crate::graphql::connection::{AnswerConnection, UserConnection};
 use crate::graphql::id;
-use crate::graphql::types::Tag;
+use crate::graphql::types::{Tag, follow};
 
 /// The order of a question's answers.
 #[derive(Clone, Copy, PartialEq, Eq, Enum)]
@@ -62,6 +62,26 @@ commentable_object! {
             let top = children(ctx, &self.0, Kind::Answer, ChildOrder::Top, Some(1), None);
             let top = Box::pin(top).await.map(Slice::<Answer>::into_first);
             top.map(|answer| answer.filter(Answer::was_accepted)).transpose()
+        }
+
+        /// How many follow it.
+        pub async fn follower_count(&self, ctx: &Context<'_>) -> Result<i32> {
+            follow::follower_count(ctx, self.0.id.into()).await
+        }
+
+        /// Who follows it, the latest first.
+        pub async fn followers(
+            &self,
+            ctx: &Context<'_>,
+            #[graphql(desc = "How many: 20 by default, 100 at most.")] first: Option<i32>,
+            #[graphql(desc = "The cursor to start after.")] after: Option<String>,
+        ) -> Result<UserConnection> {
+            follow::followers(ctx, self.0.id.into(), first, after).await
+        }
+
+        /// Whether the viewer follows it.
+        pub async fn viewer_is_following(&self, ctx: &Context<'_>) -> Result<bool> {
+            Execution::of(ctx).holds(Fact::Follows(self.0.id.into())).await
         }
 
         /// Pass this to `threadChanged` to miss nothing that happens after this query.

@@ -1,6 +1,3 @@
-//! Each resolver runs once when a client subscribes, to say what it wants, and then once for each
-//! event, to yield what there is to say of it. `live` does the waiting in between.
-
 use std::sync::Arc;
 
 use async_graphql::{Context, ID, Subscription};
@@ -8,20 +5,20 @@ use entity::PostId;
 use entity::post::{Kind, Model};
 use futures_util::{Stream, stream};
 
-use super::context::Execution;
-use super::id::{self, GlobalId};
-use super::live::{Interest, Moment, Topic};
-use super::types::{Answer, NotificationEvent, ThreadChange, ThreadEvent, Votable, related};
+use super::{Step, at_hand, is_reading, step_of};
 use crate::events::{self, Event};
-use crate::features::notifications::NotificationFor;
 use crate::features::posts::lookups::PostById;
+use crate::graphql::context::Execution;
+use crate::graphql::id::{self, GlobalId};
+use crate::graphql::live::{Gauge, Topic};
+use crate::graphql::types::{Answer, ThreadChange, ThreadEvent, Votable, related};
 use crate::platform::error::{Error, Result};
 
-pub struct Subscription;
+#[derive(Default)]
+pub struct ThreadSubscriptions;
 
-/// Live events, over a WebSocket.
 #[Subscription]
-impl Subscription {
+impl ThreadSubscriptions {
     /// New counts for a question, or for one of its answers or comments. Bursts may be merged, but
     /// an older state never follows a newer one, and the last event holds the stored counts.
     async fn votes_changed(
@@ -83,51 +80,28 @@ impl Subscription {
         }))
     }
 
-    /// The viewer's notifications. With `after` (`Viewer.eventCursor`, or an event's cursor), first
-    /// replays what came since. A notification that merges several acts recurs under the same id.
-    async fn notification_added(
+    /// How many are viewing a question, on all nodes: at the start, and when that changes. Each of
+    /// these subscriptions counts as one.
+    async fn viewer_count(
         &self,
         ctx: &Context<'_>,
-        #[graphql(desc = "The cursor to resume from.")] after: Option<String>,
-    ) -> Result<impl Stream<Item = NotificationEvent> + use<>> {
+        #[graphql(desc = "The question being viewed.")] question_id: ID,
+    ) -> Result<impl Stream<Item = i32> + use<>> {
         let execution = Execution::of(ctx);
-        let viewer = execution.viewer().ok_or(Error::Unauthenticated)?;
-        let step = |position, notification: Option<_>| NotificationEvent {
-            cursor: id::event_cursor(position),
-            must_refetch: notification.is_none(),
-            notification,
-        };
-        Ok(stream::iter(match at_hand(execution) {
-            Some((position, Some(&Event::Notified { notification: id, .. }))) => {
-                let notification =
-                    related(execution, Some(NotificationFor { viewer, id })).await.transpose()?;
-                notification.map(|notification| step(position, Some(notification)))
-            }
-            Some((position, event)) => event.is_none().then(|| step(position, None)),
-            None => open(execution, Topic::Stream(events::Stream::Member(viewer)), after)
-                .map(|()| None)?,
-        }))
+        let question = readable_question(execution, &question_id).await?;
+        Ok(stream::iter(
+            is_reading(execution, Gauge::Viewers(question))
+                .then(|| execution.viewer_count(question)),
+        ))
     }
 }
 
-/// A position in the journal with its event, or with none where events were lost.
-type Step<'a> = (i64, Option<&'a Event>);
-
-/// `None` while the subscription is being opened.
-fn at_hand(execution: &Execution) -> Option<Step<'_>> {
-    match execution.moment.as_ref()? {
-        Moment::Opening => None,
-        Moment::Event(recorded) => Some((recorded.position, Some(&recorded.event))),
-        Moment::Gap { resumes_at } => Some((*resumes_at, None)),
-    }
-}
-
-fn open(execution: &Execution, topic: Topic, after: Option<String>) -> Result<()> {
-    execution.set_interest(Interest {
-        topic,
-        after: after.as_deref().map(id::event_position).transpose()?,
-    });
-    Ok(())
+async fn readable_question(execution: &Execution, id: &str) -> Result<PostId> {
+    let post = related::<_, Arc<Model>>(execution, GlobalId::parse_post(id)?.map(PostById))
+        .await
+        .transpose()?;
+    let question = post.filter(|post| post.kind == Kind::Question).map(|question| question.id);
+    question.ok_or_else(|| Error::BadInput("There is no such question.".into()))
 }
 
 /// Returns the step at hand, or opens a subscription to a readable question.
@@ -137,16 +111,10 @@ async fn watch<'a>(
     topic: fn(PostId) -> Topic,
     after: Option<String>,
 ) -> Result<Option<Step<'a>>> {
-    if let Some(step) = at_hand(execution) {
-        return Ok(Some(step));
+    match at_hand(execution) {
+        Some(step) => Ok(Some(step)),
+        None => step_of(execution, topic(readable_question(execution, question).await?), after),
     }
-    let question =
-        related::<_, Arc<Model>>(execution, GlobalId::parse_post(question)?.map(PostById))
-            .await
-            .transpose()?;
-    let question = question.filter(|post| post.kind == Kind::Question);
-    let question = question.ok_or_else(|| Error::BadInput("There is no such question.".into()))?;
-    open(execution, topic(question.id), after).map(|()| None)
 }
 
 /// Nothing is said of a post that is no longer readable, but that it was deleted.

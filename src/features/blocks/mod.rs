@@ -1,0 +1,104 @@
+//! Members whom another wants to hear nothing from. Writes `block`.
+//! The action is in `follows`, since blocking also ends follows.
+
+use std::collections::{BTreeSet, HashMap};
+
+use entity::MemberId;
+use entity::block::{Column, Entity, Model};
+use sea_orm::sea_query::{Expr, ExprTrait};
+use sea_orm::{
+    ColumnTrait, ConnectionTrait, DatabaseConnection, EntityTrait, IntoActiveModel, Order,
+    QueryFilter, QuerySelect, QueryTrait,
+};
+
+use crate::events::{Event, Subject};
+use crate::features::Transaction;
+use crate::platform::cache::Scope;
+use crate::platform::db::{Dialect, finds_a_row};
+use crate::platform::error::Result;
+use crate::platform::page::{self, Listing, Page, Window};
+use crate::platform::store::Lookup;
+
+/// Has a value if the first member has blocked the second.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Blocks(pub MemberId, pub MemberId);
+
+impl Blocks {
+    /// Those of the pairs that hold, and perhaps other pairs of the same members.
+    pub async fn among(db: &impl ConnectionTrait, pairs: &[Self]) -> Result<HashMap<Self, ()>> {
+        let (members, others): (BTreeSet<_>, BTreeSet<_>) =
+            pairs.iter().map(|pair| (pair.0, pair.1)).unzip();
+        let blocks = Entity::find()
+            .filter(db.any_of(Column::MemberId, members))
+            .filter(db.any_of(Column::BlockedId, others));
+        Ok(blocks
+            .all(db)
+            .await?
+            .iter()
+            .map(|row| (Self(row.member_id, row.blocked_id), ()))
+            .collect())
+    }
+}
+
+impl Lookup for Blocks {
+    type Value = ();
+
+    fn scope(&self) -> Option<Scope> {
+        Subject::BlocksBy(self.0).scope()
+    }
+
+    async fn fetch(db: &DatabaseConnection, keys: &[Self]) -> Result<HashMap<Self, ()>> {
+        Self::among(db, keys).await
+    }
+}
+
+/// Whether either has blocked the other.
+pub async fn stand_between(db: &impl ConnectionTrait, a: MemberId, b: MemberId) -> Result<bool> {
+    Ok(!Blocks::among(db, &[Blocks(a, b), Blocks(b, a)]).await?.is_empty())
+}
+
+/// The filter for rows about a member, whose id is `other`.
+pub fn is_not_blocked_by(viewer: MemberId, other: Expr) -> Expr {
+    let block = Entity::find()
+        .filter(Column::MemberId.eq(viewer))
+        .filter(Column::BlockedId.into_expr().eq(other));
+    finds_a_row(block.select_only().column(Column::MemberId).into_query()).not()
+}
+
+pub async fn set(
+    tx: &Transaction,
+    member: MemberId,
+    other: MemberId,
+    is_blocked: bool,
+) -> Result<()> {
+    Entity::delete_by_id((member, other)).exec(tx).await?;
+    let row =
+        is_blocked.then(|| Model { member_id: member, blocked_id: other, created_at: tx.now() });
+    tx.insert_all(row.into_iter().map(IntoActiveModel::into_active_model).collect()).await?;
+    tx.record(Event::BlocksChanged { member });
+    Ok(())
+}
+
+/// The last blocked first.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct BlockedPage {
+    pub viewer: MemberId,
+    pub window: Window,
+}
+
+impl Lookup for BlockedPage {
+    type Value = Page;
+
+    fn scope(&self) -> Option<Scope> {
+        None
+    }
+
+    async fn fetch(db: &DatabaseConnection, keys: &[Self]) -> Result<HashMap<Self, Page>> {
+        let listing = |key: &Self| Listing {
+            rows: Entity::find().filter(Column::MemberId.eq(key.viewer)).into_query(),
+            keys: vec![Column::CreatedAt.into_expr(), Column::BlockedId.into_expr()],
+            order: Order::Desc,
+        };
+        page::one_by_one(db, keys, |key| (listing(key), &key.window)).await
+    }
+}

@@ -1,0 +1,111 @@
+//! Reading messages, and deleting them for oneself.
+
+use std::collections::HashSet;
+
+use entity::message_copy::{Column, Entity};
+use entity::{MemberId, MessageId, message};
+use sea_orm::sea_query::{Expr, ExprTrait};
+use sea_orm::{ColumnTrait, EntityTrait, QueryFilter};
+
+use super::{CHANGES_PER_MEMBER, Side, is_unread};
+use crate::events::{Event, MessageChange};
+use crate::features::accounts::{Caller, gate};
+use crate::features::{Services, Transaction};
+use crate::platform::db::Dialect;
+use crate::platform::error::{Mistake, Result};
+use crate::platform::store::Action;
+
+/// Marks a message and those before it as read, so that one that arrives meanwhile stays unread.
+pub async fn mark_read(
+    services: &Services,
+    caller: &Caller,
+    up_to: Option<MessageId>,
+) -> Result<Side> {
+    let owner = gate::member(services, caller, &CHANGES_PER_MEMBER).await?;
+    services.store.write(MarkRead { owner, up_to }).await
+}
+
+/// Deletes a message for the caller alone, and with `and_earlier` all before it too.
+pub async fn delete(
+    services: &Services,
+    caller: &Caller,
+    message: Option<MessageId>,
+    and_earlier: bool,
+) -> Result<Side> {
+    let owner = gate::member(services, caller, &CHANGES_PER_MEMBER).await?;
+    services.store.write(Delete { owner, message, and_earlier }).await
+}
+
+async fn own_copy(
+    tx: &Transaction,
+    owner: MemberId,
+    message: Option<MessageId>,
+) -> Result<(Side, MessageId)> {
+    let copy = Entity::find()
+        .filter(tx.any_of(Column::MessageId, message))
+        .filter(Column::OwnerId.eq(owner));
+    let copy =
+        copy.one(tx).await?.ok_or(Mistake::not_found("messageId", "There is no such message."))?;
+    Ok((Side { owner, other: copy.other_id }, copy.message_id))
+}
+
+struct MarkRead {
+    owner: MemberId,
+    up_to: Option<MessageId>,
+}
+
+impl Action<Event> for MarkRead {
+    type Output = Side;
+
+    async fn run(&self, tx: &Transaction) -> Result<Side> {
+        let (side, up_to) = own_copy(tx, self.owner, self.up_to).await?;
+        let unread = side.holds().and(is_unread()).and(Column::MessageId.lte(up_to));
+        let read =
+            Entity::update_many().col_expr(Column::IsUnread, Expr::val(false)).filter(unread);
+        let read: Vec<_> =
+            read.exec_with_returning(tx).await?.iter().map(|copy| copy.message_id).collect();
+        if let Some(last) = read.iter().max().copied() {
+            let receipts = message::Entity::update_many()
+                .col_expr(message::Column::ReadAt, Expr::val(tx.now()));
+            receipts.filter(tx.any_of(message::Column::Id, read)).exec(tx).await?;
+            for side in [side, side.opposite()] {
+                side.changed(tx, MessageChange::Read, last).await?;
+            }
+        }
+        Ok(side)
+    }
+}
+
+struct Delete {
+    owner: MemberId,
+    message: Option<MessageId>,
+    and_earlier: bool,
+}
+
+impl Action<Event> for Delete {
+    type Output = Side;
+
+    async fn run(&self, tx: &Transaction) -> Result<Side> {
+        let (side, message) = own_copy(tx, self.owner, self.message).await?;
+        let (range, change) = if self.and_earlier {
+            (Column::MessageId.lte(message), MessageChange::Cleared)
+        } else {
+            (Column::MessageId.eq(message), MessageChange::Deleted)
+        };
+        let gone = Entity::delete_many()
+            .filter(side.holds())
+            .filter(range)
+            .exec_with_returning(tx)
+            .await?;
+        let gone: Vec<_> = gone.iter().map(|copy| copy.message_id).collect();
+
+        // What neither holds any longer is not kept.
+        let held = tx.find_any::<Entity, _>(Column::MessageId, gone.clone()).await?;
+        let held: HashSet<_> = held.iter().map(|copy| copy.message_id).collect();
+        let unheld =
+            tx.any_of(message::Column::Id, gone.into_iter().filter(|id| !held.contains(id)));
+        message::Entity::delete_many().filter(unheld).exec(tx).await?;
+        side.changed(tx, change, message).await?;
+        Ok(side)
+    }
+}

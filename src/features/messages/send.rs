@@ -1,0 +1,119 @@
+//! Sending a message, and saying that one is being typed.
+
+use std::time::Duration;
+
+use entity::message::{ActiveModel, Column, Entity, Model};
+use entity::post::Kind;
+use entity::{MemberId, credential, message_copy};
+use sea_orm::{ColumnTrait, EntityTrait, IntoActiveModel, NotSet, QueryFilter, Set};
+
+use super::{CHANGES_PER_MEMBER, Side};
+use crate::content::client_key;
+use crate::events::{Event, MessageChange};
+use crate::features::accounts::{Caller, gate};
+use crate::features::posts::Body;
+use crate::features::{Services, Transaction, blocks};
+use crate::platform::db::Dialect;
+use crate::platform::error::{Checklist, Error, Mistake, Result};
+use crate::platform::rate_limit::Limit;
+use crate::platform::store::Action;
+
+const PER_MEMBER: Limit = Limit { name: "message", attempts: 200, per: Duration::from_secs(600) };
+
+fn no_such_recipient() -> Mistake {
+    Mistake::not_found("recipientId", "There is no such member who can receive messages.")
+}
+
+pub async fn send(
+    services: &Services,
+    caller: &Caller,
+    recipient: Option<MemberId>,
+    body: String,
+    client_key: Option<String>,
+) -> Result<Model> {
+    let sender = gate::member(services, caller, &PER_MEMBER).await?;
+    let mut checklist = Checklist::default();
+    // A message is held to a comment's limits.
+    let body = tokio::task::spawn_blocking(|| Body::parse(body, Kind::Comment)).await?;
+    let body = checklist.check("body", body);
+    let client_key = checklist.check("clientKey", client_key::parse(client_key));
+    if recipient == Some(sender) {
+        checklist.add(Mistake::invalid("recipientId", "You cannot write to yourself."));
+    }
+    checklist.finish()?;
+    let side = Side { owner: sender, other: recipient.ok_or_else(no_such_recipient)? };
+    services.store.write(SendMessage { side, body, client_key }).await
+}
+
+/// Passed on only within a conversation that the recipient holds, and never stored.
+pub async fn signal_typing(
+    services: &Services,
+    caller: &Caller,
+    recipient: Option<MemberId>,
+) -> Result<()> {
+    let typist = gate::member(services, caller, &CHANGES_PER_MEMBER).await?;
+    let (recipient, db) = (recipient.ok_or_else(no_such_recipient)?, &services.store.db.reader);
+    let is_held = Side { owner: recipient, other: typist }.copies().one(db).await?.is_some();
+    if is_held && !blocks::stand_between(db, typist, recipient).await? {
+        services.store.signal(Event::Typing { typist, recipient });
+    }
+    Ok(())
+}
+
+struct SendMessage {
+    side: Side,
+    body: Body,
+    client_key: Option<String>,
+}
+
+impl Action<Event> for SendMessage {
+    type Output = Model;
+
+    async fn run(&self, tx: &Transaction) -> Result<Model> {
+        let Side { owner: sender, other: recipient } = self.side;
+        if let Some(key) = &self.client_key {
+            let same_key = Entity::find()
+                .filter(Column::SenderId.eq(sender))
+                .filter(Column::ClientKey.eq(key));
+            match same_key.one(tx).await? {
+                Some(earlier) if earlier.recipient_id == recipient => return Ok(earlier),
+                Some(_) => {
+                    return Err(Mistake::invalid(
+                        "clientKey",
+                        "That client key belongs to another message.",
+                    )
+                    .into());
+                }
+                None => {}
+            }
+        }
+        // An imported member has no credential, and would never read it.
+        credential::Entity::find_by_id(recipient).one(tx).await?.ok_or_else(no_such_recipient)?;
+        if blocks::stand_between(tx, sender, recipient).await? {
+            return Err(Error::Forbidden("You cannot write to this member."));
+        }
+
+        let row = ActiveModel {
+            id: NotSet,
+            sender_id: Set(sender),
+            recipient_id: Set(recipient),
+            source_body: Set(self.body.source.clone()),
+            html: Set(self.body.html.clone()),
+            client_key: Set(self.client_key.clone()),
+            created_at: Set(tx.now()),
+            read_at: Set(None),
+        };
+        let message = Entity::insert(row).exec_with_returning(tx).await?;
+        for (side, is_unread) in [(self.side, false), (self.side.opposite(), true)] {
+            let copy = message_copy::Model {
+                owner_id: side.owner,
+                other_id: side.other,
+                message_id: message.id,
+                is_unread,
+            };
+            tx.insert_all(vec![copy.into_active_model()]).await?;
+            side.changed(tx, MessageChange::Added, message.id).await?;
+        }
+        Ok(message)
+    }
+}

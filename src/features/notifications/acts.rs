@@ -1,0 +1,96 @@
+//! Who should hear of an event, before blocks and preferences have their say.
+
+use std::collections::HashMap;
+
+use entity::notification::Kind;
+use entity::{Followed, MemberId, PostId, post};
+
+use crate::events::{Event, PostRef};
+
+/// Something that a member did, which others may need to hear of.
+pub struct Act {
+    pub actor: MemberId,
+    pub post: Option<PostRef>,
+    /// The posts whose authors are told, and as what. The first reason to tell someone wins.
+    authors: Vec<(PostId, Option<Kind>)>,
+    members: Vec<(MemberId, Kind)>,
+    /// Set if the question's followers are told, from this follow on.
+    pub followers_after: Option<i64>,
+}
+
+impl Act {
+    pub fn from_event(event: &Event) -> Option<Self> {
+        let new = |actor, post| Self {
+            actor,
+            post,
+            authors: Vec::new(),
+            members: Vec::new(),
+            followers_after: None,
+        };
+        let to_author = |actor, post: PostRef, kind| Self {
+            authors: vec![(post.id, Some(kind))],
+            ..new(actor, Some(post))
+        };
+        // With `is_new` false, those whom the post was aimed at have heard of it, and are passed over.
+        let written = |actor, post: PostRef, mentioned: &[MemberId], is_new: bool| {
+            let under = if post.kind == post::Kind::Answer { Kind::Answer } else { Kind::Comment };
+            let aimed_at = [(post.reply_to, Kind::Reply), (post.parent, under)].into_iter();
+            Self {
+                authors: aimed_at
+                    .filter_map(|(post, kind)| Some((post?, is_new.then_some(kind))))
+                    .collect(),
+                members: mentioned.iter().map(|member| (*member, Kind::Mention)).collect(),
+                followers_after: (is_new && post.kind == post::Kind::Answer).then_some(0),
+                ..new(actor, Some(post))
+            }
+        };
+        Some(match *event {
+            Event::Posted { post, ref mentioned }
+                if post.parent.is_some() || !mentioned.is_empty() =>
+            {
+                written(post.author?, post, mentioned, true)
+            }
+            Event::Edited { post, editor, ref mentioned } if !mentioned.is_empty() => {
+                written(editor, post, mentioned, false)
+            }
+            Event::FollowersLeftToTell { post, after } => {
+                Self { followers_after: Some(after), ..written(post.author?, post, &[], false) }
+            }
+            Event::Voted { post, voter, is_upvote: true, .. } => {
+                to_author(voter, post, Kind::Upvote)
+            }
+            Event::AcceptanceChanged { post, asker, is_accepted: true } => {
+                to_author(asker?, post, Kind::Accepted)
+            }
+            Event::FollowChanged { member, source, is_following: true } => {
+                let Followed::Member(followed) = source.followed() else { return None };
+                Self { members: vec![(followed, Kind::Follower)], ..new(member, None) }
+            }
+            _ => return None,
+        })
+    }
+
+    pub fn posts(&self) -> impl Iterator<Item = PostId> {
+        self.authors.iter().map(|(post, _)| *post).chain(self.post.map(|post| post.id))
+    }
+
+    /// `authors` holds the readable posts. Nobody is told twice, or of their own act.
+    pub fn recipients(
+        &self,
+        authors: &HashMap<PostId, Option<MemberId>>,
+        followers: &[MemberId],
+    ) -> Vec<(MemberId, Kind)> {
+        if self.post.is_some_and(|post| !authors.contains_key(&post.id)) {
+            return Vec::new();
+        }
+        let mut reasons = HashMap::from([(self.actor, None)]);
+        let all =
+            (self.authors.iter().filter_map(|(post, kind)| Some(((*authors.get(post)?)?, *kind))))
+                .chain(self.members.iter().map(|(member, kind)| (*member, Some(*kind))))
+                .chain(followers.iter().map(|member| (*member, Some(Kind::FollowedQuestion))));
+        for (member, kind) in all {
+            reasons.entry(member).or_insert(kind);
+        }
+        reasons.into_iter().filter_map(|(member, kind)| Some((member, kind?))).collect()
+    }
+}

@@ -1,0 +1,125 @@
+//! The activities that may belong in a reader's timeline, from what was pushed and what is pulled.
+
+use std::collections::BTreeSet;
+
+use entity::{MemberId, activity_source, follow, pulled_source, timeline, timeline_entry};
+use sea_orm::sea_query::{Expr, ExprTrait};
+use sea_orm::{
+    ColumnTrait, ConnectionTrait, EntityTrait, QueryFilter, QueryOrder, QuerySelect, QueryTrait,
+};
+
+use crate::features::follows::lookups::is_followed_by;
+use crate::platform::db::{Dialect, each_key};
+use crate::platform::error::Result;
+
+/// The sources that a member follows, by the follows after `after`.
+pub async fn sources(db: &impl ConnectionTrait, member: MemberId, after: i64) -> Result<Vec<i64>> {
+    use follow::{Column, Entity};
+    let follows = Entity::find().filter(Column::MemberId.eq(member)).filter(Column::Id.gt(after));
+    Ok(follows.select_only().column(Column::Source).into_tuple().all(db).await?)
+}
+
+/// The latest `count` activities of some sources before `before`, latest first.
+pub async fn pull(
+    db: &impl ConnectionTrait,
+    mut sources: Vec<i64>,
+    before: i64,
+    count: usize,
+) -> Result<Vec<i64>> {
+    use activity_source::{Column, Entity};
+    if sources.is_empty() {
+        return Ok(Vec::new());
+    }
+    let latest = |from: i64, limit: usize| {
+        let rows = Entity::find().filter(Column::Source.into_expr().eq(each_key()));
+        let rows = rows.filter(Column::ActivityId.gte(from)).filter(Column::ActivityId.lt(before));
+        rows.select_only()
+            .column_as(Column::ActivityId, "c0")
+            .order_by_desc(Column::ActivityId)
+            .limit(limit as u64)
+            .into_query()
+    };
+    // With many sources, only those that were active last can contribute.
+    let mut from = 0;
+    if sources.len() > count {
+        let heads = db.integers_per_key(sources, &latest(0, 1), 1).await?;
+        let newest = newest_first(heads.iter().map(|(_, head)| head[0]), count);
+        from = if newest.len() == count { newest[count - 1] } else { 0 };
+        sources =
+            heads.iter().filter(|(_, head)| head[0] >= from).map(|(source, _)| *source).collect();
+    }
+    let rows = db.integers_per_key(sources, &latest(from, count), 1).await?;
+    Ok(newest_first(rows.iter().map(|(_, row)| row[0]), count))
+}
+
+fn newest_first(ids: impl Iterator<Item = i64>, count: usize) -> Vec<i64> {
+    let ids: BTreeSet<_> = ids.collect();
+    ids.into_iter().rev().take(count).collect()
+}
+
+pub struct Candidates {
+    reader: MemberId,
+    /// Entries serve for the activities after this one. The rest are pulled from every source.
+    complete_after: i64,
+    /// The sources that the entries do not cover.
+    pulled: Vec<i64>,
+    /// Whether the reader's entries are worth building again.
+    pub is_cold: bool,
+}
+
+impl Candidates {
+    pub async fn open(db: &impl ConnectionTrait, reader: MemberId) -> Result<Self> {
+        let Some(state) = timeline::Entity::find_by_id(reader).one(db).await? else {
+            return Ok(Self {
+                reader,
+                complete_after: i64::MAX,
+                pulled: Vec::new(),
+                is_cold: true,
+            });
+        };
+        let mut pulled = sources(db, reader, state.last_follow_id).await?;
+        let is_cold = super::readers::is_due(&state, pulled.len());
+        let is_followed =
+            is_followed_by(Expr::val(reader), pulled_source::Column::Source.into_expr());
+        pulled.extend(
+            pulled_source::Entity::find()
+                .filter(is_followed)
+                .all(db)
+                .await?
+                .iter()
+                .map(|row| row.source.0),
+        );
+        Ok(Self { reader, complete_after: state.complete_after, pulled, is_cold })
+    }
+
+    /// The next `count` before `before`, latest first. Fewer means that there are no more.
+    pub async fn next(
+        &self,
+        db: &impl ConnectionTrait,
+        before: i64,
+        count: usize,
+    ) -> Result<Vec<i64>> {
+        use timeline_entry::{Column, Entity};
+        let mut ids = Vec::new();
+        if before > self.complete_after {
+            let entries = Entity::find()
+                .filter(Column::MemberId.eq(self.reader))
+                .filter(Column::ActivityId.lt(before));
+            let entries = entries
+                .select_only()
+                .column(Column::ActivityId)
+                .order_by_desc(Column::ActivityId)
+                .limit(count as u64);
+            ids = entries.into_tuple().all(db).await?;
+            ids.extend(pull(db, self.pulled.clone(), before, count).await?);
+            ids = newest_first(ids.into_iter().filter(|id| *id > self.complete_after), count);
+        }
+        if ids.len() < count && self.complete_after > 0 {
+            let before = Ord::min(before, self.complete_after.saturating_add(1));
+            ids.extend(
+                pull(db, sources(db, self.reader, 0).await?, before, count - ids.len()).await?,
+            );
+        }
+        Ok(ids)
+    }
+}
