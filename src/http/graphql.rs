@@ -16,8 +16,8 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
-use super::{MAX_MESSAGE_BYTES, client, socket};
-use crate::graphql::{Client, Params, Reply};
+use super::{MAX_MESSAGE_BYTES, client, multipart, socket};
+use crate::graphql::{Client, Operation, Params, Reply};
 use crate::platform::error::Error;
 
 const JSON: &str = "application/json; charset=utf-8";
@@ -33,7 +33,7 @@ fn reject(status: StatusCode, message: impl Into<String>) -> Rejection {
     Rejection(status, Error::BadInput(message.into()))
 }
 
-type Outcome = Result<(StatusCode, String), Rejection>;
+type Outcome = Result<Response, Rejection>;
 
 pub async fn get(
     State(state): State<Arc<super::State>>,
@@ -59,7 +59,7 @@ pub async fn get(
             Ok(operation) => state.executor.execute(operation, &client).await,
             Err(refusal) => refusal,
         };
-        Ok((status(&reply, media_type), reply.to_json()))
+        Ok(answer(&reply, media_type))
     };
     let mut response = respond(outcome.await, media_type);
     response.headers_mut().insert(CACHE_CONTROL, HeaderValue::from_static("no-store"));
@@ -75,19 +75,42 @@ pub async fn post(
     request: Request,
 ) -> Response {
     let (parts, body) = request.into_parts();
-    let media_type = negotiate(&parts.headers);
+    let accepts_stream = accepts_multipart_subscription(&parts.headers);
+    let media_type = negotiate(&parts.headers).or(accepts_stream.then_some(JSON));
     let outcome = async {
         let body = read_body(body).await?;
         let media_type = media_type.ok_or_else(not_acceptable)?;
         require_json(&parts.headers)?;
         let client = client::identify(peer, &parts.headers, &state.trusted_proxies);
         if body.trim_ascii_start().starts_with(b"[") {
-            return Box::pin(run_batch(&state, &client, &body)).await;
+            let replies = Box::pin(run_batch(&state, &client, &body)).await?;
+            return Ok(json_response(StatusCode::OK, media_type, replies));
         }
-        let reply = run(&state, &client, params_from_json(&body)?).await;
-        Ok((status(&reply, media_type), reply.to_json()))
+        let reply = match state.executor.prepare(params_from_json(&body)?) {
+            Ok(operation) if accepts_stream && operation.kind() == OperationType::Subscription => {
+                return Box::pin(stream(&state, &client, operation, media_type)).await;
+            }
+            Ok(operation) => state.executor.execute(operation, &client).await,
+            Err(refusal) => refusal,
+        };
+        Ok(answer(&reply, media_type))
     };
     respond(outcome.await, media_type)
+}
+
+async fn stream(
+    state: &Arc<super::State>,
+    client: &Client,
+    operation: Operation,
+    media_type: &'static str,
+) -> Outcome {
+    let Some(seat) = state.socket_cap.admit(client.address) else {
+        // A heartbeat is what finds a dead connection, and so frees its seat.
+        let error = Error::RateLimited { retry_after: state.ping_interval };
+        return Err(Rejection(StatusCode::TOO_MANY_REQUESTS, error));
+    };
+    let opened = multipart::subscribe(state, client, operation, seat).await;
+    Ok(opened.unwrap_or_else(|refusal| answer(&refusal, media_type)))
 }
 
 async fn run(state: &super::State, client: &Client, params: Params) -> Reply {
@@ -98,7 +121,11 @@ async fn run(state: &super::State, client: &Client, params: Params) -> Reply {
 }
 
 /// In order, so that a query sees the mutation before it.
-async fn run_batch(state: &super::State, client: &Client, body: &[u8]) -> Outcome {
+async fn run_batch(
+    state: &super::State,
+    client: &Client,
+    body: &[u8],
+) -> Result<String, Rejection> {
     let entries: Vec<&RawValue> = parse_json("The body", body)?;
     if entries.len() > MAX_BATCH {
         let message = format!("A batch holds at most {MAX_BATCH} operations.");
@@ -113,14 +140,21 @@ async fn run_batch(state: &super::State, client: &Client, body: &[u8]) -> Outcom
         replies.push(run(state, client, params).await.to_json());
         tokio::task::yield_now().await;
     }
-    Ok((StatusCode::OK, format!("[{}]", replies.join(","))))
+    Ok(format!("[{}]", replies.join(",")))
 }
 
 fn respond(outcome: Outcome, media_type: Option<&'static str>) -> Response {
-    let (status, body) =
-        outcome.unwrap_or_else(|Rejection(status, error)| (status, Reply::from(error).to_json()));
-    (status, [(CONTENT_TYPE, HeaderValue::from_static(media_type.unwrap_or(JSON)))], body)
-        .into_response()
+    outcome.unwrap_or_else(|Rejection(status, error)| {
+        json_response(status, media_type.unwrap_or(JSON), Reply::from(error).to_json())
+    })
+}
+
+fn answer(reply: &Reply, media_type: &'static str) -> Response {
+    json_response(status(reply, media_type), media_type, reply.to_json())
+}
+
+fn json_response(status: StatusCode, media_type: &'static str, json: String) -> Response {
+    (status, [(CONTENT_TYPE, HeaderValue::from_static(media_type))], json).into_response()
 }
 
 fn status(reply: &Reply, media_type: &str) -> StatusCode {
@@ -142,17 +176,35 @@ fn negotiate(headers: &HeaderMap) -> Option<&'static str> {
         return Some(JSON);
     };
     let offers = accept.rsplit(',').filter_map(|range| {
-        let mut parts = range.split(';').map(str::trim);
-        let media_type = match parts.next()?.to_ascii_lowercase().as_str() {
+        let media_type = match range.split(';').next()?.trim().to_ascii_lowercase().as_str() {
             "application/graphql-response+json" => GRAPHQL_RESPONSE,
             "application/json" | "application/*" | "*/*" | "" => JSON,
             _ => return None,
         };
-        let quality: f32 =
-            parts.find_map(|part| part.strip_prefix("q=")?.parse().ok()).unwrap_or(1.0);
+        let quality = quality(range);
         (quality > 0.0).then_some((quality, media_type))
     });
     offers.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, media_type)| media_type)
+}
+
+fn accepts_multipart_subscription(headers: &HeaderMap) -> bool {
+    let accept = headers.get(ACCEPT).and_then(|accept| accept.to_str().ok()).unwrap_or_default();
+    accept.split(',').any(|range| {
+        let name = range.split(';').next().unwrap_or_default().trim();
+        name.eq_ignore_ascii_case("multipart/mixed")
+            && parameter(range, "subscriptionSpec") == Some("1.0")
+            && quality(range) > 0.0
+    })
+}
+
+fn quality(range: &str) -> f32 {
+    parameter(range, "q").and_then(|quality| quality.parse().ok()).unwrap_or(1.0)
+}
+
+fn parameter<'a>(range: &'a str, wanted: &str) -> Option<&'a str> {
+    let mut parameters = range.split(';').filter_map(|part| part.trim().split_once('='));
+    let (_, value) = parameters.find(|(name, _)| name.eq_ignore_ascii_case(wanted))?;
+    Some(value.trim_matches('"'))
 }
 
 fn not_acceptable() -> Rejection {

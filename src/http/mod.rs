@@ -1,8 +1,11 @@
 //! The transports: GraphQL over HTTP and over WebSocket, and the few other routes.
 
 mod assets;
+mod cap;
 mod client;
 mod graphql;
+mod lease;
+mod multipart;
 mod socket;
 
 use std::net::SocketAddr;
@@ -20,12 +23,16 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 
-pub use self::socket::SocketCap;
+pub use self::cap::SocketCap;
 use crate::graphql::Executor;
 use crate::graphql::live::Hub;
 
 /// Of a request's body, or of a socket's message.
 const MAX_MESSAGE_BYTES: usize = 1 << 20;
+/// Of the documents and variables that one connection's subscriptions keep in memory.
+const MAX_SUBSCRIPTION_BYTES: usize = 512 << 10;
+/// A subscriber that takes longer to accept a write is dropped.
+const SEND_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub struct State {
     pub executor: Arc<Executor>,

@@ -16,6 +16,7 @@ mod limits;
 mod lists;
 mod live;
 mod markdown;
+mod multipart;
 mod notifications;
 mod posts;
 mod sockets;

@@ -1,7 +1,6 @@
 //! GraphQL over WebSocket. async-graphql-axum's loop has no init timeout, pings, caps or close
 //! codes, and stalls on a slow reader, so only its list of protocols is used.
 
-mod cap;
 mod protocol;
 mod session;
 
@@ -15,7 +14,6 @@ use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 
-pub use self::cap::SocketCap;
 use self::protocol::Protocol;
 use self::session::Session;
 use super::{MAX_MESSAGE_BYTES, State};

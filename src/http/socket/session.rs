@@ -9,23 +9,21 @@ use async_graphql::parser::types::OperationType;
 use axum::extract::ws::{CloseFrame, Message, WebSocket};
 use futures_util::SinkExt;
 use tokio::task::JoinHandle;
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::{sleep, timeout};
 
 use super::protocol::{self, Close, Incoming, Protocol};
-use crate::graphql::live::{Mailbox, Registration, Subscription};
+use crate::graphql::live::{Mailbox, Subscription};
 use crate::graphql::{Client, Params, Reply};
-use crate::http::{State, client};
-use crate::platform::clock;
+use crate::http::lease::Lease;
+use crate::http::{MAX_SUBSCRIPTION_BYTES, SEND_TIMEOUT, State, client};
 use crate::platform::error::Error;
 
 const INIT_TIMEOUT: Duration = Duration::from_secs(5);
-const SEND_TIMEOUT: Duration = Duration::from_secs(10);
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 /// After an oversized message nothing more can be read, the client's close included.
 const UNREADABLE_CLOSE_PAUSE: Duration = Duration::from_millis(50);
 const UNANSWERED_PINGS: u8 = 3;
 const MAX_SUBSCRIPTIONS: usize = 100;
-const MAX_SUBSCRIPTION_BYTES: usize = 512 << 10;
 
 /// A query or mutation under way. It has its own task, so that a slow reader cannot make it hold a
 /// database connection. The next message waits for it, which keeps operations in order.
@@ -42,9 +40,8 @@ pub struct Session {
     is_foreign_page: bool,
     is_acknowledged: bool,
     unanswered_pings: u8,
-    expires_at: Option<entity::Millis>,
     mailbox: Arc<Mailbox>,
-    registration: Option<Registration>,
+    lease: Lease,
     subscriptions: HashMap<Arc<str>, Subscription>,
     running: Option<Running>,
 }
@@ -65,9 +62,8 @@ impl Session {
             is_foreign_page,
             is_acknowledged: false,
             unanswered_pings: 0,
-            expires_at: None,
             mailbox: Arc::default(),
-            registration: None,
+            lease: Lease::default(),
             subscriptions: HashMap::new(),
             running: None,
         }
@@ -94,13 +90,13 @@ impl Session {
                     // Boxed, so that an idle socket does not carry the room that this needs.
                     Box::pin(self.receive(message)).await?;
                     if !was_acknowledged && self.is_acknowledged {
-                        timer.as_mut().reset(self.next_ping());
+                        timer.as_mut().reset(self.lease.next_ping(self.state.ping_interval));
                     }
                 }
                 Some((id, reply)) = finished(&mut self.running), if is_busy => self.answer(&id, &reply).await?,
                 () = &mut timer => {
                     self.ping().await?;
-                    timer.as_mut().reset(self.next_ping());
+                    timer.as_mut().reset(self.lease.next_ping(self.state.ping_interval));
                 }
                 () = &mut stopping => return Err(Close::STOPPING),
             }
@@ -142,15 +138,14 @@ impl Session {
             self.client.token_hash =
                 Some(client::token_hash(&authorization).ok_or(Close::BAD_TOKEN)?);
         }
-        if let Some(token_hash) = &self.client.token_hash {
-            self.registration =
-                Some(self.state.hub.register(token_hash.clone(), self.mailbox.clone()));
-            let caller =
-                self.state.executor.identify(&self.client).await.map_err(|_| Close::INTERRUPTED)?;
-            self.expires_at = Some(caller.sign_in.ok_or(Close::BAD_TOKEN)?.expires_at);
-        } else if self.is_foreign_page {
+        if self.client.token_hash.is_none() && self.is_foreign_page {
             return Err(Close::FOREIGN_PAGE);
         }
+        self.lease = match Lease::take(&self.state, &self.client, &self.mailbox).await {
+            Ok(lease) => lease,
+            Err(Error::Unauthenticated) => return Err(Close::BAD_TOKEN),
+            Err(_) => return Err(Close::INTERRUPTED),
+        };
         self.is_acknowledged = true;
         // A client of the older protocol watches for silence only after its first keep-alive.
         let keep_alive = (self.protocol == Protocol::Legacy).then(|| self.protocol.keep_alive());
@@ -217,19 +212,11 @@ impl Session {
         self.send([self.protocol.next(id, &reply.to_json()), protocol::complete(id)]).await
     }
 
-    /// Sooner than usual if the token expires first.
-    fn next_ping(&self) -> Instant {
-        let left = self
-            .expires_at
-            .map(|at| Duration::from_millis((at - clock::now()).max(0).unsigned_abs()));
-        Instant::now() + left.unwrap_or(Duration::MAX).min(self.state.ping_interval)
-    }
-
     async fn ping(&mut self) -> Result<(), Close> {
         if !self.is_acknowledged {
             return Err(Close::INIT_TIMEOUT);
         }
-        if self.expires_at.is_some_and(|at| at <= clock::now()) {
+        if self.lease.has_expired() {
             return Err(Close::BAD_TOKEN);
         }
         if self.unanswered_pings == UNANSWERED_PINGS {

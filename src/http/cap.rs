@@ -1,4 +1,4 @@
-//! How many sockets one address may hold open on a node.
+//! How many sockets and multipart streams one address may hold open on a node.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
