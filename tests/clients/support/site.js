@@ -58,8 +58,8 @@ export class Site {
   }
 
   /** Resolves to the URL of the new node's API. */
-  async startNode() {
-    const child = spawn(binary, ["--listen", "127.0.0.1:0"], {
+  async startNode(listen = "127.0.0.1:0") {
+    const child = spawn(binary, ["--listen", listen], {
       env: this.#environment(),
       stdio: ["ignore", "pipe", "inherit"],
     });
@@ -72,10 +72,14 @@ export class Site {
     throw new Error("wenda ended before it listened");
   }
 
-  async close() {
-    if (!openSites.delete(this)) return;
+  async stopNodes() {
     for (const { child } of this.#nodes) child.kill();
     await Promise.all(this.#nodes.map(({ exited }) => exited));
+  }
+
+  async close() {
+    if (!openSites.delete(this)) return;
+    await this.stopNodes();
     await this.#removeDatabase();
   }
 
