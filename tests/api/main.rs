@@ -20,6 +20,7 @@ mod lists;
 mod live;
 mod markdown;
 mod messages;
+mod multipart;
 mod notifications;
 mod posts;
 mod profiles;
