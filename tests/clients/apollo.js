@@ -7,17 +7,39 @@ import { relayStylePagination } from "@apollo/client/utilities";
 import { createClient } from "graphql-ws";
 
 export const possibleTypes = {
-  Node: ["Answer", "Comment", "Notification", "Question", "Tag", "User"],
+  Node: ["Answer", "Comment", "Message", "Notification", "Question", "Tag", "User"],
+  Post: ["Answer", "Comment", "Question"],
   Votable: ["Answer", "Comment", "Question"],
   Commentable: ["Answer", "Question"],
+  Followable: ["Question", "Tag", "User"],
 };
 
+// A type's lists. Those in `keyed` come with the arguments that make them another list.
 // These merge pages by `edges`, so select `edges { cursor node }` and not `nodes`.
+const lists = (plain, keyed = {}) => ({
+  fields: Object.fromEntries([
+    ...plain.map((name) => [name, relayStylePagination()]),
+    ...Object.entries(keyed).map(([name, keyArgs]) => [name, relayStylePagination(keyArgs)]),
+  ]),
+});
+
 export const typePolicies = {
-  Query: { fields: { questions: relayStylePagination(["order", "tag"]) } },
-  Question: { fields: { answers: relayStylePagination(), comments: relayStylePagination() } },
-  Answer: { fields: { comments: relayStylePagination() } },
-  Viewer: { fields: { notifications: relayStylePagination() } },
+  Query: lists(["tags"], {
+    questions: ["order", "tag", "authorId", "unanswered", "followed"],
+  }),
+  Question: lists(["comments", "revisions", "followers"], {
+    answers: ["order"],
+  }),
+  Answer: lists(["comments", "revisions"]),
+  Comment: lists(["revisions"]),
+  Tag: lists(["followers"]),
+  User: lists(["questions", "answers", "followers", "followees", "reputationHistory"], {
+    sharedFollowees: ["userId"],
+  }),
+  Viewer: lists(["timeline", "conversations", "bookmarks", "deletedPosts", "followedTags", "blockedUsers"], {
+    notifications: ["kind"],
+  }),
+  Conversation: lists(["messages"]),
 };
 
 // Make a new client whenever the member changes: the cache and the socket belong to one token.

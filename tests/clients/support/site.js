@@ -57,6 +57,14 @@ export class Site {
     return promisify(execFile)(binary, args, { env: this.#environment() });
   }
 
+  /** Reaches behind the API. Resolves to the first value that a lone query returns. */
+  async sql(statements) {
+    const { WENDA_DATABASE_URL: url, WENDA_DATA_DIR: folder } = this.#settings;
+    if (url) return Object.values((await query(url, statements)).rows?.[0] ?? {})[0];
+    const args = ["-cmd", ".timeout 30000", join(folder, "wenda.db"), statements];
+    return (await promisify(execFile)("sqlite3", args)).stdout.trim();
+  }
+
   /** Resolves to the URL of the new node's API. */
   async startNode(listen = "127.0.0.1:0") {
     const child = spawn(binary, ["--listen", listen], {
@@ -90,11 +98,13 @@ export class Site {
   }
 }
 
-async function asSuperuser(statement) {
-  const client = new pg.Client(process.env.WENDA_TEST_DATABASE_URL);
+const asSuperuser = (statement) => query(process.env.WENDA_TEST_DATABASE_URL, statement);
+
+async function query(url, statement) {
+  const client = new pg.Client(url);
   await client.connect();
   try {
-    await client.query(statement);
+    return await client.query(statement);
   } finally {
     await client.end();
   }
