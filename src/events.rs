@@ -24,6 +24,7 @@ pub enum Event {
         post: PostRef,
         mentioned: Vec<MemberId>,
     },
+    /// `mentioned` holds only those whom the edit added.
     Edited {
         post: PostRef,
         editor: MemberId,
@@ -64,7 +65,8 @@ pub enum Event {
         recipient: MemberId,
         notification: NotificationId,
     },
-    NotificationsRead {
+    /// Notifications were read, or went or returned with their post.
+    InboxChanged {
         member: MemberId,
     },
     /// An answer's notifications go on with the question's follows after this one.
@@ -246,7 +248,7 @@ impl store::Event for Event {
                 outdate(Subject::FollowersOf(*source));
             }
             Self::Notified { .. }
-            | Self::NotificationsRead { .. }
+            | Self::InboxChanged { .. }
             | Self::FollowersLeftToTell { .. }
             | Self::TimelinesGrew
             | Self::MessagesChanged { .. }

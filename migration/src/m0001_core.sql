@@ -204,7 +204,7 @@ CREATE TABLE message_copy (
     PRIMARY KEY (owner_id, other_id, message_id)
 ) {clustered};
 CREATE UNIQUE INDEX message_holders ON message_copy (message_id, owner_id);
-CREATE INDEX message_unread ON message_copy (owner_id, other_id, message_id) WHERE is_unread;
+CREATE INDEX message_unread ON message_copy (owner_id, is_unread, other_id, message_id);
 
 CREATE TABLE conversation (
     owner_id BIGINT NOT NULL REFERENCES member (id),

@@ -311,3 +311,16 @@ async fn a_thread_is_watched_live_and_replayed_without_deleted_text() {
         (&json!("RESTORED"), &json!(1))
     );
 }
+
+#[tokio::test]
+async fn a_thread_resumes_across_the_deletion_of_its_question() {
+    let (_site, node) = Site::running().await;
+    let ann = node.member("ann").await;
+    let question = ann.ask("Why?").await;
+    let cursor = node.node(&question, "Question", "eventCursor").await["eventCursor"].clone();
+    ann.change("deletePost", json!({ "postId": question })).await;
+    let mut resumed = node.watch(THREAD, json!({ "id": question, "after": cursor })).await;
+    assert_eq!(resumed.event().await["change"], "DELETED");
+    ann.change("restorePost", json!({ "postId": question })).await;
+    assert_eq!(resumed.event().await["change"], "RESTORED");
+}

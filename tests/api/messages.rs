@@ -90,6 +90,10 @@ async fn history_pages_and_a_retry_sends_once() {
             &bob.mutate("sendMessage", json!({ "recipientId": recipient, "body": body }), "").await,
         )
     };
+    let again = json!({ "recipientId": ann.id().await, "body": "x", "clientKey": "k3" });
+    let sent = bob.mutate("sendMessage", again.clone(), "message { id }").await;
+    bob.change("deleteMessage", json!({ "messageId": sent["message"]["id"] })).await;
+    assert_eq!(mistakes(&bob.mutate("sendMessage", again, "").await), ["INVALID clientKey"]);
     assert_eq!(refused(bob.id().await, " ").await, ["INVALID body", "INVALID recipientId"]);
     assert_eq!(refused(bob.ask("Why?").await, "Hi").await, ["NOT_FOUND recipientId"]);
 }

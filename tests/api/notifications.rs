@@ -243,3 +243,48 @@ async fn a_cursor_from_the_future_asks_for_a_refetch() {
     bob.vote(&ann.ask("Why?").await, "UP").await;
     assert_eq!(socket.event().await["notification"]["kind"], "UPVOTE");
 }
+
+#[tokio::test]
+async fn the_live_badge_follows_a_deletion_and_a_restoration() {
+    let (site, node) = Site::running().await;
+    let (ann, bob) = (node.member("ann").await, node.member("bob").await);
+    let answer = bob.answer(&ann.ask("Why?").await, "So.").await;
+    site.finish_jobs().await;
+    let mut badge = ann
+        .watch("subscription { unreadCountsChanged { unreadNotificationCount } }", json!({}))
+        .await;
+    assert_eq!(badge.event().await["unreadNotificationCount"], 1);
+    for (mutation, count) in [("deletePost", 0), ("restorePost", 1)] {
+        bob.change(mutation, json!({ "postId": answer })).await;
+        assert_eq!(badge.event().await["unreadNotificationCount"], count);
+    }
+}
+
+#[tokio::test]
+async fn blocking_one_voter_keeps_the_others_upvotes() {
+    let (site, node) = Site::running().await;
+    let (ann, bob, cat) =
+        (node.member("ann").await, node.member("bob").await, node.member("cat").await);
+    let question = ann.ask("Why?").await;
+    bob.vote(&question, "UP").await;
+    cat.vote(&question, "UP").await;
+    site.finish_jobs().await;
+    ann.change("block", json!({ "userId": cat.id().await })).await;
+    let inbox = ann.get("{ viewer { notifications { nodes { actorCount actor { id } } } } }").await;
+    assert_eq!(inbox["notifications"]["nodes"], json!([{ "actorCount": 2, "actor": null }]));
+}
+
+#[tokio::test]
+async fn a_mention_reaches_an_asker_who_would_otherwise_not_hear() {
+    let (site, node) = Site::running().await;
+    let (ann, bob) = (node.member("ann").await, node.member("bob").await);
+    let question = ann.ask("Why?").await;
+    let answer = bob.answer(&question, "So.").await;
+    bob.change("editPost", json!({ "postId": answer, "baseRevision": 1, "body": "So, @ann." }))
+        .await;
+    site.finish_jobs().await;
+    ann.change("setNotificationPreference", json!({ "kind": "ANSWER", "isEnabled": false })).await;
+    bob.answer(&question, "Also, @ann.").await;
+    site.finish_jobs().await;
+    assert_eq!(ann.inbox().await, ["MENTION bob", "MENTION bob", "ANSWER bob"]);
+}

@@ -255,3 +255,29 @@ async fn pushed_and_pulled_together_equal_a_plain_pull() {
     assert!(longest > 30, "{longest} items");
     assert!(site.count("pulled_source").await > 0 && site.count("timeline_entry").await > 0);
 }
+
+#[tokio::test]
+async fn a_retagged_question_moves_and_an_unused_tag_is_left_out() {
+    let (site, node) = Site::running().await;
+    let (ann, bob, cat) =
+        (node.member("ann").await, node.member("bob").await, node.member("cat").await);
+    let (moved, settled) =
+        (bob.ask_tagged("Why?", &["old"]).await, bob.ask_tagged("How?", &["new"]).await);
+    for (member, name) in [(&ann, "old"), (&cat, "new")] {
+        member
+            .follow(&node.get(&format!(r#"{{ tag(name: "{name}") {{ id }} }}"#)).await["id"])
+            .await;
+    }
+    cat.follow(&ann.id().await).await;
+    site.finish_jobs().await;
+    assert_eq!(
+        (read(&ann).await.len(), pluck(&read(&cat).await.into(), "/0")),
+        (1, json!(["FOLLOWED", "ASKED"]))
+    );
+    bob.change("editPost", json!({ "postId": moved, "baseRevision": 1, "tags": ["new"] })).await;
+    site.finish_jobs().await;
+    assert_eq!(
+        (read(&ann).await.len(), pluck(&read(&cat).await.into(), "/1")),
+        (0, json!([settled, moved]))
+    );
+}

@@ -112,7 +112,9 @@ impl Action<Event> for SetFollowing {
                 }])
                 .await?;
             }
-            (Some(follow), false) => drop(Entity::delete_by_id(follow.id).exec(tx).await?),
+            (Some(follow), false) => {
+                Entity::delete_by_id(follow.id).exec(tx).await?;
+            }
             _ => return Ok(()),
         }
         let followers = follower_count::Column::Followers;

@@ -73,7 +73,6 @@ impl Side {
     }
 }
 
-/// Spelled as in the index `message_unread`.
 fn is_unread() -> Expr {
-    message_copy::Column::IsUnread.into_expr()
+    message_copy::Column::IsUnread.eq(true)
 }

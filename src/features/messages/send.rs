@@ -75,16 +75,13 @@ impl Action<Event> for SendMessage {
             let same_key = Entity::find()
                 .filter(Column::SenderId.eq(sender))
                 .filter(Column::ClientKey.eq(key));
-            match same_key.one(tx).await? {
-                Some(earlier) if earlier.recipient_id == recipient => return Ok(earlier),
-                Some(_) => {
-                    return Err(Mistake::invalid(
-                        "clientKey",
-                        "That client key belongs to another message.",
-                    )
-                    .into());
-                }
-                None => {}
+            if let Some(earlier) = same_key.one(tx).await? {
+                let held = message_copy::Entity::find_by_id((sender, recipient, earlier.id))
+                    .one(tx)
+                    .await?;
+                let reused =
+                    || Mistake::invalid("clientKey", "That client key belongs to another message.");
+                return Ok(held.map(|_| earlier).ok_or_else(reused)?);
             }
         }
         // An imported member has no credential, and would never read it.

@@ -1,22 +1,42 @@
 //! Who may see a notification: its recipient, for as long as they may see the post behind it and
 //! have not blocked its actor.
 
-use entity::notification::Column;
-use entity::{MemberId, post};
+use entity::notification::{Column, Entity, Model};
+use entity::{MemberId, NotificationId, post};
 use sea_orm::sea_query::{Expr, ExprTrait};
-use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, QueryTrait};
+use sea_orm::{ColumnTrait, ConnectionTrait, EntityTrait, QueryFilter, QueryTrait};
 
 use crate::features::{blocks, posts};
-use crate::platform::db::finds_a_row;
+use crate::platform::db::{Dialect, finds_a_row};
+use crate::platform::error::Result;
 
 pub fn readable_by(viewer: MemberId) -> Expr {
+    Column::RecipientId.eq(viewer).and(is_shown_to(viewer))
+}
+
+/// The recipient is checked here and not in SQL, where a planner may walk their whole inbox.
+pub async fn find_all(
+    db: &impl ConnectionTrait,
+    viewer: MemberId,
+    ids: Vec<NotificationId>,
+) -> Result<Vec<Model>> {
+    let rows = Entity::find()
+        .filter(db.any_of(Column::Id, ids))
+        .filter(is_shown_to(viewer))
+        .all(db)
+        .await?;
+    Ok(rows.into_iter().filter(|row| row.recipient_id == viewer).collect())
+}
+
+fn is_shown_to(viewer: MemberId) -> Expr {
     let post = post::Entity::find()
         .filter(post::Column::Id.into_expr().eq(Column::PostId.into_expr()))
         .filter(posts::access::readable());
-    Column::RecipientId
-        .eq(viewer)
-        .and(Column::PostId.is_null().or(finds_a_row(post.into_query())))
-        .and(blocks::is_not_blocked_by(viewer, Column::ActorId.into_expr()))
+    let has_readable_post = Column::PostId.is_null().or(finds_a_row(post.into_query()));
+    // One blocked voter does not hide the others who share the notification.
+    let is_shared = Column::ActorCount.gt(1);
+    has_readable_post
+        .and(is_shared.or(blocks::is_not_blocked_by(viewer, Column::ActorId.into_expr())))
 }
 
 /// Spelled as in the index `notification_unread`.

@@ -11,7 +11,7 @@ use crate::events::{Event, PostRef};
 pub struct Act {
     pub actor: MemberId,
     pub post: Option<PostRef>,
-    /// The posts whose authors are told, and as what. The first reason to tell someone wins.
+    /// The posts whose authors are told, and as what. With no kind, they are passed over.
     authors: Vec<(PostId, Option<Kind>)>,
     members: Vec<(MemberId, Kind)>,
     /// Set if the question's followers are told, from this follow on.
@@ -51,7 +51,7 @@ impl Act {
                 written(post.author?, post, mentioned, true)
             }
             Event::Edited { post, editor, ref mentioned } if !mentioned.is_empty() => {
-                written(editor, post, mentioned, false)
+                Self { authors: Vec::new(), ..written(editor, post, mentioned, false) }
             }
             Event::FollowersLeftToTell { post, after } => {
                 Self { followers_after: Some(after), ..written(post.author?, post, &[], false) }
@@ -74,7 +74,7 @@ impl Act {
         self.authors.iter().map(|(post, _)| *post).chain(self.post.map(|post| post.id))
     }
 
-    /// `authors` holds the readable posts. Nobody is told twice, or of their own act.
+    /// `authors` holds the readable posts. Each reason to tell someone is given, the best first.
     pub fn recipients(
         &self,
         authors: &HashMap<PostId, Option<MemberId>>,
@@ -83,14 +83,15 @@ impl Act {
         if self.post.is_some_and(|post| !authors.contains_key(&post.id)) {
             return Vec::new();
         }
-        let mut reasons = HashMap::from([(self.actor, None)]);
-        let all =
-            (self.authors.iter().filter_map(|(post, kind)| Some(((*authors.get(post)?)?, *kind))))
-                .chain(self.members.iter().map(|(member, kind)| (*member, Some(*kind))))
-                .chain(followers.iter().map(|member| (*member, Some(Kind::FollowedQuestion))));
-        for (member, kind) in all {
-            reasons.entry(member).or_insert(kind);
-        }
-        reasons.into_iter().filter_map(|(member, kind)| Some((member, kind?))).collect()
+        let aimed_at =
+            self.authors.iter().filter_map(|(post, kind)| Some(((*authors.get(post)?)?, *kind)));
+        let passed_over: Vec<_> =
+            aimed_at.clone().filter(|(_, kind)| kind.is_none()).map(|(member, _)| member).collect();
+        aimed_at
+            .filter_map(|(member, kind)| Some((member, kind?)))
+            .chain(self.members.iter().copied())
+            .chain(followers.iter().map(|member| (*member, Kind::FollowedQuestion)))
+            .filter(|(member, _)| *member != self.actor && !passed_over.contains(member))
+            .collect()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use entity::notification::{ActiveModel, Column, Kind};
+use entity::notification::{ActiveModel, Column, Entity, Kind};
 use entity::{MemberId, Source, follow, muted_notification, notified_upvote};
 use sea_orm::sea_query::{Expr, ExprTrait, OnConflict};
 use sea_orm::{
@@ -23,7 +23,7 @@ const FOLLOWERS_PER_JOB: usize = 500;
 
 pub const HANDLER: Handler<Event> = Handler {
     name: "notifications",
-    wants: |event| Act::from_event(event).is_some(),
+    wants: |event| Act::from_event(event).is_some() || moved_posts(event).next().is_some(),
     handle: |tx, events| Box::pin(notify(tx, events)),
 };
 
@@ -52,6 +52,7 @@ impl Notice<'_> {
 }
 
 async fn notify(tx: &Transaction, events: Vec<Event>) -> Result<()> {
+    recount(tx, events.iter().flat_map(moved_posts).collect()).await?;
     let acts: Vec<Act> = events.iter().filter_map(Act::from_event).collect();
     let readable = access::find_all(tx, acts.iter().flat_map(Act::posts).collect()).await?;
     let authors = readable.into_iter().map(|post| (post.id, post.author_id)).collect();
@@ -93,6 +94,28 @@ async fn notify(tx: &Transaction, events: Vec<Event>) -> Result<()> {
     Ok(())
 }
 
+/// The posts that an event deleted or restored.
+fn moved_posts(event: &Event) -> impl Iterator<Item = i64> {
+    let moved = match event {
+        Event::Deleted { post, under } | Event::Restored { post, under } => Some((post.id, under)),
+        _ => None,
+    };
+    moved
+        .into_iter()
+        .flat_map(|(post, under)| under.iter().copied().chain([post]))
+        .map(|post| post.0)
+}
+
+/// Tells those whose unread counts have changed with these posts.
+async fn recount(tx: &Transaction, posts: Vec<i64>) -> Result<()> {
+    let rows = tx.find_any::<Entity, _>(Column::SubjectId, posts).await?;
+    let unread = rows.iter().filter(|row| !row.is_read && row.post_id.is_some());
+    for member in unread.map(|row| row.recipient_id).collect::<HashSet<_>>() {
+        tx.record(Event::InboxChanged { member });
+    }
+    Ok(())
+}
+
 async fn followers(tx: &Transaction, act: &Act) -> Result<Vec<MemberId>> {
     use follow::{Column, Entity};
     let Some((post, after)) = act.post.zip(act.followers_after) else { return Ok(Vec::new()) };
@@ -107,6 +130,7 @@ async fn followers(tx: &Transaction, act: &Act) -> Result<Vec<MemberId>> {
 }
 
 /// Drops what the recipient has turned off, and what comes from or goes to a blocked member.
+/// Of what is left, one act tells a member once.
 async fn wanted<'a>(tx: &Transaction, mut notices: Vec<Notice<'a>>) -> Result<Vec<Notice<'a>>> {
     let both_ways = |notice: &Notice<'_>| {
         [Blocks(notice.recipient, notice.act.actor), Blocks(notice.act.actor, notice.recipient)]
@@ -130,6 +154,8 @@ async fn wanted<'a>(tx: &Transaction, mut notices: Vec<Notice<'a>>) -> Result<Ve
         !muted.contains(&(notice.recipient, notice.kind))
             && !both_ways(notice).iter().any(|pair| blocks.contains_key(pair))
     });
+    let mut told = HashSet::new();
+    notices.retain(|notice| told.insert((std::ptr::from_ref(notice.act).addr(), notice.recipient)));
     Ok(notices)
 }
 

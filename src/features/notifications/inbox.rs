@@ -10,7 +10,6 @@ use sea_orm::{
 
 use super::access;
 use crate::platform::cache::Scope;
-use crate::platform::db::Dialect;
 use crate::platform::error::Result;
 use crate::platform::page::{self, Listing, Page, Window};
 use crate::platform::store::Lookup;
@@ -35,11 +34,7 @@ impl Lookup for NotificationFor {
         }
         let mut found = HashMap::new();
         for (viewer, ids) in wanted {
-            let rows = Entity::find()
-                .filter(access::readable_by(viewer))
-                .filter(db.any_of(Column::Id, ids))
-                .all(db)
-                .await?;
+            let rows = access::find_all(db, viewer, ids).await?;
             found.extend(rows.into_iter().map(|row| (Self { viewer, id: row.id }, row)));
         }
         Ok(found)

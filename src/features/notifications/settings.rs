@@ -70,7 +70,7 @@ impl Action<Event> for MarkRead {
                 Mistake::not_found("notificationId", "There is no such notification.").into()
             );
         }
-        tx.record(Event::NotificationsRead { member: self.member });
+        tx.record(Event::InboxChanged { member: self.member });
         Ok(())
     }
 }

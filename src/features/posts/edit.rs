@@ -8,7 +8,7 @@ use sea_orm::{DatabaseConnection, EntityTrait, IntoActiveModel, QueryFilter, Set
 
 use super::draft::{self, Body};
 use super::{CHANGES_PER_MEMBER, access, tags};
-use crate::content::text;
+use crate::content::{mentions, text};
 use crate::events::{Event, Subject};
 use crate::features::accounts::{Caller, gate, members};
 use crate::features::{Services, Transaction};
@@ -113,6 +113,11 @@ impl Action<Event> for Edit {
             return Err(Mistake { kind: MistakeKind::Conflict, ..mistake }.into());
         }
 
+        let mut mentioned = members::mentioned(tx, body.map_or(&[], |body| &body.mentions)).await?;
+        if !mentioned.is_empty() {
+            let before = members::mentioned(tx, &mentions::find(&text.source_body)).await?;
+            mentioned.retain(|member| !before.contains(member));
+        }
         let replaced = post_revision::Model {
             post_id: post.id,
             number: post.revision,
@@ -135,7 +140,6 @@ impl Action<Event> for Edit {
             ..ActiveModel::default()
         };
         let post = Entity::update(row).exec(tx).await?;
-        let mentioned = members::mentioned(tx, body.map_or(&[], |body| &body.mentions)).await?;
         tx.record(Event::Edited { post: (&post).into(), editor: self.editor, mentioned });
         Ok(post)
     }

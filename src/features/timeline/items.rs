@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use entity::activity::{Column, Entity, Model, Verb};
-use entity::{MemberId, Source, activity_source, post, vote};
+use entity::{MemberId, Source, TagId, activity_source, post, tag, vote};
 use sea_orm::sea_query::{Expr, ExprTrait};
 use sea_orm::{
     ColumnTrait, DatabaseConnection, EntityTrait, QueryFilter, QueryOrder, QuerySelect, QueryTrait,
@@ -55,9 +55,14 @@ fn is_shown_to(reader: MemberId) -> Expr {
         .filter(vote::Column::MemberId.into_expr().eq(actor.clone()))
         .filter(vote::Column::PostId.into_expr().eq(subject))
         .filter(vote::Column::Value.eq(1_i16));
-    let is_member = thing.clone().modulo(Source::KINDS).eq(Source::from(MemberId(0)).0);
+    let is_not = |kind: Source| thing.clone().modulo(Source::KINDS).ne(kind.0);
+    let id = thing.clone().div(Source::KINDS);
+    let used_tag = tag::Entity::find()
+        .filter(tag::Column::Id.into_expr().eq(id.clone()))
+        .filter(tag::Column::QuestionCount.gt(0));
     let standing_follow = is_followed_by(actor.clone(), thing.clone())
-        .and(is_member.not().or(blocks::is_not_blocked_by(reader, thing.div(Source::KINDS))));
+        .and(is_not(MemberId(0).into()).or(blocks::is_not_blocked_by(reader, id)))
+        .and(is_not(TagId(0).into()).or(finds_a_row(used_tag.into_query())));
     finds_a_row(followed_source.into_query())
         .and(Column::ActorId.ne(reader))
         .and(blocks::is_not_blocked_by(reader, actor))

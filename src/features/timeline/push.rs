@@ -2,14 +2,16 @@
 
 use std::collections::HashSet;
 
-use entity::activity::{ActiveModel, Column, Verb};
+use entity::activity::{ActiveModel, Column, Entity, Model, Verb};
 use entity::post::Kind;
 use entity::{
     Followed, MemberId, PostId, Source, activity_source, follow, follower_count, post_tag,
     pulled_source, timeline, timeline_entry,
 };
 use sea_orm::sea_query::{Expr, ExprTrait, OnConflict, Query};
-use sea_orm::{ColumnTrait, ConnectionTrait, IntoActiveModel, NotSet, Set};
+use sea_orm::{
+    ColumnTrait, ConnectionTrait, EntityTrait, IntoActiveModel, NotSet, QueryFilter, Set,
+};
 
 use crate::events::Event;
 use crate::features::Transaction;
@@ -22,7 +24,7 @@ const PUSH_LIMIT: i32 = 1000;
 
 pub const HANDLER: Handler<Event> = Handler {
     name: "timeline",
-    wants: |event| deed(event).is_some(),
+    wants: |event| deed(event).is_some() || edited_question(event).is_some(),
     handle: |tx, events| Box::pin(record(tx, events)),
 };
 
@@ -50,6 +52,30 @@ fn deed(event: &Event) -> Option<(Verb, i64, MemberId, Option<PostId>)> {
     })
 }
 
+fn edited_question(event: &Event) -> Option<i64> {
+    if let Event::Edited { post, .. } = event {
+        (post.kind == Kind::Question).then_some(post.id.0)
+    } else {
+        None
+    }
+}
+
+/// Takes edited questions out from under their sources, to be filed again under today's tags.
+async fn unfile(tx: &Transaction, questions: Vec<i64>) -> Result<Vec<Model>> {
+    if questions.is_empty() {
+        return Ok(Vec::new());
+    }
+    let asked = Entity::find()
+        .filter(tx.any_of(Column::Thing, questions))
+        .filter(Column::Verb.eq(Verb::Asked))
+        .all(tx)
+        .await?;
+    let links =
+        tx.any_of(activity_source::Column::ActivityId, asked.iter().map(|activity| activity.id));
+    activity_source::Entity::delete_many().filter(links).exec(tx).await?;
+    Ok(asked)
+}
+
 async fn record(tx: &Transaction, events: Vec<Event>) -> Result<()> {
     let rows = events.iter().filter_map(deed).map(|(verb, thing, actor, post)| ActiveModel {
         id: NotSet,
@@ -62,7 +88,8 @@ async fn record(tx: &Transaction, events: Vec<Event>) -> Result<()> {
     // A vote or a follow that is withdrawn and repeated keeps its first place.
     let mut once = OnConflict::columns([Column::Thing, Column::Verb, Column::ActorId]);
     once.target_and_where(Expr::cust("verb > 2")).do_nothing();
-    let activities = tx.upsert_all(rows.collect(), once).await?;
+    let mut activities = unfile(tx, events.iter().filter_map(edited_question).collect()).await?;
+    activities.extend(tx.upsert_all(rows.collect(), once).await?);
 
     let asked = activities
         .iter()

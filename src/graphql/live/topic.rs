@@ -38,17 +38,27 @@ impl Topic {
             {
                 Some(Self::Gauge(Gauge::NewQuestions))
             }
-            Event::TimelinesGrew => Some(Self::Gauge(Gauge::NewTimelineItems)),
+
             Event::Typing { recipient, .. } => Some(Self::Typing(recipient)),
             Event::Notified { recipient: member, .. }
-            | Event::NotificationsRead { member }
+            | Event::InboxChanged { member }
             | Event::BlocksChanged { member }
             | Event::MessagesChanged { owner: member, .. } => {
                 Some(Self::Gauge(Gauge::Unread(member)))
             }
             _ => None,
         };
-        unresumable.into_iter().chain(Stream::of(event).map(Self::Stream))
+        let moves_timelines = matches!(
+            event,
+            Event::TimelinesGrew
+                | Event::Deleted { .. }
+                | Event::Restored { .. }
+                | Event::FollowChanged { .. }
+                | Event::BlocksChanged { .. }
+                | Event::Voted { .. }
+        );
+        let timelines = moves_timelines.then_some(Self::Gauge(Gauge::NewTimelineItems));
+        unresumable.into_iter().chain(timelines).chain(Stream::of(event).map(Self::Stream))
     }
 
     /// The journal's stream that replays this topic, if it can be resumed.

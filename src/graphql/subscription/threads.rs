@@ -113,6 +113,12 @@ async fn watch<'a>(
 ) -> Result<Option<Step<'a>>> {
     match at_hand(execution) {
         Some(step) => Ok(Some(step)),
+        // The question may have been deleted since the cursor, which the replay will say.
+        None if after.is_some()
+            && let Some(question) = GlobalId::parse_post(question)? =>
+        {
+            step_of(execution, topic(question), after)
+        }
         None => step_of(execution, topic(readable_question(execution, question).await?), after),
     }
 }

@@ -4,7 +4,7 @@ use super::date_time::DateTime;
 use super::{Nullable, Post, Question, User, related, wraps};
 use crate::features::accounts::members::MemberById;
 use crate::features::posts::lookups::PostById;
-use crate::graphql::context::Execution;
+use crate::graphql::context::{Execution, Fact};
 use crate::graphql::id::GlobalId;
 
 /// What a notification is about.
@@ -44,9 +44,13 @@ impl Notification {
         self.0.kind.into()
     }
 
-    /// Who did it, or the latest of them. Null when the account is gone.
+    /// Who did it, or the latest of them. Null when the account is gone or blocked.
     async fn actor(&self, ctx: &Context<'_>) -> Nullable<User> {
-        related(Execution::of(ctx), self.0.actor_id.map(MemberById)).await
+        let (execution, actor) = (Execution::of(ctx), self.0.actor_id?);
+        match execution.holds(Fact::Blocks(actor)).await {
+            Ok(is_blocked) => related(execution, (!is_blocked).then_some(MemberById(actor))).await,
+            Err(error) => Some(Err(error)),
+        }
     }
 
     /// How many did it. Upvotes on one post merge into one notification.
