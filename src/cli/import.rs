@@ -1,5 +1,6 @@
 //! `wenda import`
 
+use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Context;
@@ -40,6 +41,5 @@ pub async fn run(
         tokio::task::spawn_blocking(move || stackexchange::import(&store, &path, site, &progress))
             .await;
     app.close().await;
-    print!("{}", outcome??);
-    Ok(())
+    Ok(write!(std::io::stdout(), "{}", outcome??)?)
 }

@@ -1,5 +1,7 @@
 //! `wenda serve`
 
+use std::io::Write;
+
 use crate::app::Server;
 use crate::config::Config;
 
@@ -9,10 +11,14 @@ pub async fn run(config: Config) -> anyhow::Result<()> {
     let server = Server::start(config).await?;
     let stop_signal = stop_signal()?;
     let url = server.public_url();
-    println!(
-        "wenda is listening on {}\n  API         {url}/graphql\n  Live        {}/graphql\n  Playground  {url}/playground",
-        server.address(),
-        url.replacen("http", "ws", 1),
+    let (address, live_url) = (server.address(), url.replacen("http", "ws", 1));
+    // Nobody may be reading, which is no reason to stop.
+    let _ = writeln!(
+        std::io::stdout(),
+        "wenda is listening on {address}\n  \
+         API         {url}/graphql\n  \
+         Live        {live_url}/graphql\n  \
+         Playground  {url}/playground"
     );
     stop_signal.await;
     server.stop().await;

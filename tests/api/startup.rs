@@ -85,3 +85,11 @@ async fn a_new_data_folder_is_private() {
         .await;
     assert_eq!(folder.metadata().unwrap().permissions().mode() & 0o777, 0o700);
 }
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_database_that_cannot_hold_all_text_is_refused() {
+    let site = Site::new().await;
+    site.sql("UPDATE pg_database SET encoding = pg_char_to_encoding('LATIN1'), datcollate = 'C', datctype = 'C' WHERE datname = current_database()").await;
+    assert!(refusal(&site, &[]).await.contains("is in LATIN1"));
+}

@@ -4,7 +4,7 @@ use std::fs::{DirBuilder, File};
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::Context;
+use anyhow::{Context, anyhow, ensure};
 use sea_orm::{DatabaseConnection, SqlxPostgresConnector, SqlxSqliteConnector};
 use sqlx::pool::PoolOptions;
 use sqlx::postgres::{PgConnectOptions, PgConnection};
@@ -70,7 +70,14 @@ async fn sqlite(folder: &Path) -> anyhow::Result<Pools> {
 
 async fn postgres(options: &PgConnectOptions) -> anyhow::Result<Pools> {
     // A pool retries until it times out, and then hides the cause.
-    postgres_connection(options).await?.close().await?;
+    let mut probe = postgres_connection(options).await?;
+    let encoding: String = sqlx::query_scalar("SHOW server_encoding").fetch_one(&mut probe).await?;
+    probe.close().await?;
+    // SQL_ASCII stores any bytes. The others would refuse some members' text.
+    ensure!(
+        ["UTF8", "SQL_ASCII"].contains(&encoding.as_str()),
+        "the database of WENDA_DATABASE_URL is in {encoding}; create it with ENCODING 'UTF8'"
+    );
 
     let milliseconds = |duration: Duration| duration.as_millis().to_string();
     let options = options
@@ -102,7 +109,8 @@ pub async fn postgres_connection(options: &PgConnectOptions) -> anyhow::Result<P
     let options = options.clone().disable_statement_logging();
     let attempt = async {
         let connection = tokio::time::timeout(CONNECT_TIMEOUT, options.connect());
-        anyhow::Ok(connection.await.context("it did not answer")??)
+        // The driver's message already holds its cause.
+        connection.await.context("it did not answer")?.map_err(|error| anyhow!("{error}"))
     };
     attempt.await.with_context(|| {
         let (host, port) = (options.get_host(), options.get_port());
