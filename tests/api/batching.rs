@@ -145,6 +145,8 @@ async fn every_list_of_community_life_costs_the_same_at_any_size() {
         ann.follow(&other.id().await).await;
         other.follow(&ann_id).await;
         other.message(&ann, "Hi").await;
+        ann.change("block", json!({ "userId": node.member(&format!("pest{n}")).await.id().await }))
+            .await;
         let question = other.ask_tagged("How?", &[&format!("tag{n}")]).await;
         ann.follow(&question).await;
         ann.follow(&node.node(&question, "Question", "tags { id }").await["tags"][0]["id"]).await;
@@ -184,6 +186,7 @@ async fn every_list_of_community_life_costs_the_same_at_any_size() {
             format!("{post} ... on Question {{ {following} acceptedAnswer {{ id }} }}"),
         ),
         ("viewer", "deletedPosts", "body".into()),
+        ("viewer", "blockedUsers", "viewerIsBlocking".into()),
         ("viewer", "followedTags", following.into()),
         (of_ann, "followers", user.clone()),
         (
@@ -201,5 +204,13 @@ async fn every_list_of_community_life_costs_the_same_at_any_size() {
         let (small, large) =
             (statements(&site, &ann, &query, 2).await, statements(&site, &ann, &query, SIZE).await);
         assert!(large.0 <= small.0 && large.1 <= small.1, "{list}: {small:?} and {large:?}");
+    }
+    for list in ["tags(first: $first)", "questions(first: $first, followed: true)"] {
+        let query = format!("query($first: Int) {{ {list} {{ nodes {{ {following} }} }} }}");
+        assert_eq!(
+            statements(&site, &ann, &query, SIZE).await,
+            statements(&site, &ann, &query, 2).await,
+            "{list}"
+        );
     }
 }
