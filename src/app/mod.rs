@@ -10,7 +10,7 @@ use tokio::task::JoinSet;
 
 pub use self::server::Server;
 use crate::config::Config;
-use crate::features::{Store, moderation, notifications, search, timeline, webhooks};
+use crate::features::{Store, moderation, notifications, search, timeline, votes, webhooks};
 use crate::platform::cache::Cache;
 use crate::platform::db::Db;
 use crate::platform::redis::Redis;
@@ -39,6 +39,7 @@ impl App {
         let store = Store::open(
             db,
             Cache::new(config.cache_bytes, config.cache_lifetime),
+            votes::amend,
             vec![
                 notifications::HANDLER,
                 timeline::HANDLER,

@@ -8,16 +8,15 @@ use std::any::Any;
 use std::collections::HashMap;
 use std::pin::pin;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::task::{Context, Poll, Wake, Waker};
+use std::task::Poll;
 
 use futures_util::future::{BoxFuture, join_all};
-use futures_util::task::AtomicWaker;
 use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
 
 use super::trail::Trail;
 use crate::features::Store;
+use crate::platform::alarm::Alarm;
 use crate::platform::cache::{self, Cached, Key};
 use crate::platform::error::{Error, Result};
 use crate::platform::store::Lookup;
@@ -162,24 +161,17 @@ impl Loaders {
     pub async fn drive<T>(&self, work: impl Future<Output = T>) -> T {
         // Tokio's fairness budget would stop the work part-way, as if it could not go on.
         let mut work = pin!(tokio::task::unconstrained(work));
-        let alarm = Arc::new(Alarm { rang: AtomicBool::new(true), task: AtomicWaker::new() });
-        let waker = Waker::from(alarm.clone());
+        let alarm = Alarm::new();
         let mut wave = None::<BoxFuture<'_, ()>>;
         std::future::poll_fn(|task| {
-            alarm.task.register(task.waker());
             loop {
                 if wave.as_mut().is_some_and(|wave| wave.as_mut().poll(task).is_ready()) {
                     wave = None;
-                    alarm.task.register(task.waker());
                 }
                 // Also during a wave, which may be waiting for a connection that a resolver holds.
                 // Long lists yield part-way, and wake themselves.
-                while alarm.rang.swap(false, Ordering::SeqCst) {
-                    let polled = work.as_mut().poll(&mut Context::from_waker(&waker));
-                    if polled.is_ready() {
-                        return polled;
-                    }
-                    alarm.task.register(task.waker());
+                if let Poll::Ready(output) = alarm.poll(work.as_mut(), task) {
+                    return Poll::Ready(output);
                 }
                 let next = wave.is_none().then(|| self.state.lock().next_wave.take()).flatten();
                 let Some(loaded) = next else { return Poll::Pending };
@@ -187,25 +179,12 @@ impl Loaders {
                 wave = Some(Box::pin(async move {
                     let loaders = self.state.lock().loaders.clone();
                     join_all(loaders.iter().filter_map(|loader| loader.dispatch())).await;
-                    // This task is running, and needs no waking.
-                    alarm.task.take();
+                    alarm.spare_task();
                     loaded.cancel();
                 }));
             }
         })
         .await
-    }
-}
-
-struct Alarm {
-    rang: AtomicBool,
-    task: AtomicWaker,
-}
-
-impl Wake for Alarm {
-    fn wake(self: Arc<Self>) {
-        self.rang.store(true, Ordering::SeqCst);
-        self.task.wake();
     }
 }
 

@@ -4,6 +4,8 @@
 //! that its scope had before the entry's rows were read. A change moves the version on, which
 //! outdates every entry of the scope, and also any fill that is still under way.
 //!
+//! An event that says all of a change may carry an entry over it, amended.
+//!
 //! Entries also expire, so that a row that was changed by hand shows in the end.
 
 use std::any::{Any, TypeId};
@@ -89,6 +91,9 @@ struct Entry {
     bytes: usize,
 }
 
+/// An entry as it will be once its scope has been outdated.
+pub struct Amended(Key, Entry);
+
 #[derive(Clone)]
 struct ByBytes;
 
@@ -137,11 +142,15 @@ impl Cache {
 
     /// A second look, which the metrics do not count.
     pub fn peek(&self, key: &Key) -> Option<Cached> {
+        self.current(key).map(|entry| entry.value)
+    }
+
+    fn current(&self, key: &Key) -> Option<Entry> {
         let entry = self.entries.get(key)?;
         let is_current = |(stamp, expiry): (Stamp, Instant)| {
             self.stamp(stamp.scope) == stamp && Instant::now() < expiry
         };
-        entry.stamp.is_none_or(is_current).then_some(entry.value)
+        entry.stamp.is_none_or(is_current).then_some(entry)
     }
 
     /// Take this before reading the rows that the entry is made from.
@@ -157,6 +166,23 @@ impl Cache {
         let stamp =
             stamp.map(|it| (it, Instant::now() + longest.mul_f32(rand::random_range(0.5..1.0))));
         self.entries.insert(key, Entry { value, stamp, bytes });
+    }
+
+    /// `change` gives the new value and its bytes. It expires when the old one would have.
+    pub fn amend(
+        &self,
+        key: Key,
+        change: impl FnOnce(Cached) -> (Cached, usize),
+    ) -> Option<Amended> {
+        let Entry { value, stamp, .. } = self.current(&key)?;
+        let (value, bytes) = change(value);
+        Some(Amended(key, Entry { value, stamp, bytes }))
+    }
+
+    /// Nothing but the amendment's own event may have outdated its scope since it was made.
+    pub fn keep(&self, Amended(key, entry): Amended) {
+        let stamp = entry.stamp.map(|(stamp, expiry)| (self.stamp(stamp.scope), expiry));
+        self.entries.insert(key, Entry { stamp, ..entry });
     }
 
     pub fn invalidate(&self, scope: Scope) {

@@ -1,5 +1,6 @@
 //! What every feature stands on. The differences between the two deployments stay in here.
 
+pub mod alarm;
 pub mod blobs;
 pub mod bus;
 pub mod cache;

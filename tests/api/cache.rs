@@ -78,3 +78,22 @@ async fn keys_that_were_filled_together_expire_apart() {
     .await;
     assert!(refills > 1, "all expired at once");
 }
+
+#[tokio::test]
+async fn a_vote_amends_what_is_cached_of_the_post_and_the_voter() {
+    let site = Site::new().await;
+    let node = site.start_with(|settings| settings.cache_seconds = Some("36000".into())).await;
+    let (ann, bob) = (node.member("ann").await, node.member("bob").await);
+    let questions = [ann.ask("Why?").await, ann.ask("How?").await, ann.ask("When?").await];
+    let query = "query($ids: [ID!]!) { nodes(ids: $ids) { ... on Question { score viewerVote } } }";
+    let mut expected = bob.run(query, json!({ "ids": questions })).await;
+    for (at, direction, score) in
+        [(2, "UP", 1), (0, "DOWN", -1), (1, "UP", 1), (0, "UP", 1), (1, "NONE", 0)]
+    {
+        bob.change("vote", json!({ "subjectId": questions[at], "direction": direction })).await;
+        expected[at] = json!({ "score": score, "viewerVote": direction });
+        let before = node.server.read_statements();
+        assert_eq!(bob.run(query, json!({ "ids": questions })).await, expected);
+        assert_eq!(node.server.read_statements(), before);
+    }
+}

@@ -1,15 +1,16 @@
-//! Reading a member's own votes.
+//! Reading a member's own votes, and keeping what was read current.
 
 use std::collections::{BTreeSet, HashMap};
 
 use entity::vote::{Column, Entity};
-use entity::{MemberId, PostId};
+use entity::{MemberId, PostId, post};
 use sea_orm::sea_query::{Expr, ExprTrait};
 use sea_orm::{ColumnTrait, DatabaseConnection, EntityTrait, QueryFilter, QuerySelect, QueryTrait};
 
 use super::Direction;
-use crate::events::{Subject, VOTE_BLOCK, start_of_vote_block};
-use crate::platform::cache::Scope;
+use crate::events::{Event, Subject, VOTE_BLOCK, start_of_vote_block};
+use crate::features::posts::lookups::PostById;
+use crate::platform::cache::{Amended, Cache, Scope};
 use crate::platform::db::{Dialect, each_key};
 use crate::platform::error::Result;
 use crate::platform::store::Lookup;
@@ -36,6 +37,27 @@ impl Votes {
     pub fn on(&self, post: PostId) -> Direction {
         self.0.binary_search_by_key(&post, |vote| vote.0).map_or(Direction::None, |at| self.0[at].1)
     }
+}
+
+/// A vote's event holds all that it changed of the post's row and of the voter's votes.
+pub fn amend(event: &Event, cache: &Cache) -> Vec<Amended> {
+    let &Event::Voted { post, voter, is_upvote, is_downvote, upvotes, downvotes } = event else {
+        return Vec::new();
+    };
+    let row = PostById(post.id).amend(cache, |row| {
+        Some(post::Model { upvotes, downvotes, score: upvotes - downvotes, ..row?.clone() })
+    });
+    let votes = VotesNear::new(voter, post.id).amend(cache, |votes| {
+        let mut votes = votes.map_or_else(Vec::new, |votes| votes.0.clone());
+        votes.retain(|vote| vote.0 != post.id);
+        if is_upvote || is_downvote {
+            let direction = if is_upvote { Direction::Up } else { Direction::Down };
+            votes.insert(votes.partition_point(|vote| vote.0 < post.id), (post.id, direction));
+        }
+        votes.shrink_to_fit();
+        Some(Votes(votes))
+    });
+    row.into_iter().chain(votes).collect()
 }
 
 impl Lookup for VotesNear {

@@ -6,7 +6,7 @@ mod tally;
 pub mod withdrawal;
 
 pub use self::cast::{may_vote, vote};
-pub use self::lookups::VotesNear;
+pub use self::lookups::{VotesNear, amend};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Direction {

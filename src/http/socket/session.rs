@@ -1,6 +1,6 @@
 //! One socket, from its handshake to its close.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
@@ -12,10 +12,11 @@ use tokio::task::JoinHandle;
 use tokio::time::{sleep, timeout};
 
 use super::protocol::{self, Close, Incoming, Protocol};
-use crate::graphql::live::{Mailbox, Subscription};
+use crate::graphql::live::{Letter, Mailbox, Subscription};
 use crate::graphql::{Client, Params, Reply};
 use crate::http::lease::Lease;
 use crate::http::{MAX_SUBSCRIPTION_BYTES, SEND_TIMEOUT, State, client};
+use crate::platform::alarm::Alarm;
 use crate::platform::error::Error;
 use crate::platform::request_id::RequestId;
 
@@ -31,6 +32,14 @@ const MAX_SUBSCRIPTIONS: usize = 100;
 struct Running {
     id: Arc<str>,
     reply: JoinHandle<Reply>,
+}
+
+enum Occasion {
+    Letters(VecDeque<Letter>),
+    Message(Option<Result<Message, axum::Error>>),
+    Reply(Arc<str>, Box<Reply>),
+    Ping,
+    Stop,
 }
 
 pub struct Session {
@@ -79,14 +88,30 @@ impl Session {
     async fn converse(&mut self) -> Result<std::convert::Infallible, Close> {
         let mut stopping = pin!(self.state.stopping.child_token().cancelled_owned());
         let mut timer = pin!(sleep(INIT_TIMEOUT));
+        // Most wakes are for a letter, and need not poll the rest.
+        let alarm = Alarm::new();
         loop {
-            let is_busy = self.running.is_some();
-            tokio::select! {
-                letters = self.mailbox.collect() => {
-                    let protocol = self.protocol;
-                    self.send(letters?.into_iter().map(move |letter| protocol.next(&letter.id, &letter.payload))).await?;
+            let (socket, running) = (&mut self.socket, &mut self.running);
+            let other = alarm.run(async {
+                let is_busy = running.is_some();
+                tokio::select! {
+                    message = socket.recv(), if !is_busy => Occasion::Message(message),
+                    Some((id, reply)) = finished(running), if is_busy => Occasion::Reply(id, reply.into()),
+                    () = &mut timer => Occasion::Ping,
+                    () = &mut stopping => Occasion::Stop,
                 }
-                message = self.socket.recv(), if !is_busy => {
+            });
+            let occasion = tokio::select! {
+                letters = self.mailbox.collect() => Occasion::Letters(letters?),
+                other = other => other,
+            };
+            match occasion {
+                Occasion::Letters(letters) => {
+                    let protocol = self.protocol;
+                    let next = move |letter: Letter| protocol.next(&letter.id, &letter.payload);
+                    self.send(letters.into_iter().map(next)).await?;
+                }
+                Occasion::Message(message) => {
                     let was_acknowledged = self.is_acknowledged;
                     // Boxed, so that an idle socket does not carry the room that this needs.
                     Box::pin(self.receive(message)).await?;
@@ -94,12 +119,12 @@ impl Session {
                         timer.as_mut().reset(self.lease.next_ping(self.state.ping_interval));
                     }
                 }
-                Some((id, reply)) = finished(&mut self.running), if is_busy => Box::pin(self.answer(&id, &reply)).await?,
-                () = &mut timer => {
+                Occasion::Reply(id, reply) => Box::pin(self.answer(&id, &reply)).await?,
+                Occasion::Ping => {
                     Box::pin(self.ping()).await?;
                     timer.as_mut().reset(self.lease.next_ping(self.state.ping_interval));
                 }
-                () = &mut stopping => return Err(Close::STOPPING),
+                Occasion::Stop => return Err(Close::STOPPING),
             }
         }
     }

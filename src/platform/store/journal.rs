@@ -14,13 +14,16 @@ use tokio::sync::{Mutex, watch};
 
 use super::event_log::end;
 use super::{Event, Recorded};
-use crate::platform::cache::Cache;
+use crate::platform::cache::{Amended, Cache};
 use crate::platform::error::{Error, Result};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(250);
 /// Past this age, the cache is not used until the journal has been read again.
 const MAX_STALENESS: Duration = Duration::from_millis(900);
 const READ_CHUNK: u64 = 500;
+
+/// The cached values that an event says enough to bring up to date, which spares reading them again.
+pub type Amend<E> = fn(&E, &Cache) -> Vec<Amended>;
 
 /// Hears each event once, in commit order, after the cache has dropped what it outdates.
 pub trait Listener<E>: Send + Sync {
@@ -46,6 +49,7 @@ impl From<&Model> for Mark {
 pub struct Journal<E> {
     db: DatabaseConnection,
     cache: Arc<Cache>,
+    amend: Amend<E>,
     applied: Mutex<Mark>,
     /// A copy of `applied` that requests read without waiting.
     position: AtomicI64,
@@ -55,12 +59,17 @@ pub struct Journal<E> {
 }
 
 impl<E: Event> Journal<E> {
-    pub(super) async fn open(db: DatabaseConnection, cache: Arc<Cache>) -> Result<Self> {
+    pub(super) async fn open(
+        db: DatabaseConnection,
+        cache: Arc<Cache>,
+        amend: Amend<E>,
+    ) -> Result<Self> {
         let mark = Mark::from(&end(&db, Order::Desc).await?);
         let (applied, position) = (Mutex::new(mark), AtomicI64::new(mark.position));
         Ok(Self {
             db,
             cache,
+            amend,
             applied,
             position,
             complete_at: None.into(),
@@ -164,7 +173,9 @@ impl<E: Event> Journal<E> {
 
     fn apply(&self, applied: &mut Mark, events: &[Recorded<E>]) {
         for recorded in events {
+            let amended = (self.amend)(&recorded.event, &self.cache);
             recorded.event.invalidate(&self.cache);
+            amended.into_iter().for_each(|entry| self.cache.keep(entry));
             *applied = Mark { position: recorded.position, at: recorded.at };
         }
         self.position.store(applied.position, Ordering::SeqCst);

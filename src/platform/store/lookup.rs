@@ -9,7 +9,7 @@ use sea_orm::DatabaseConnection;
 
 use super::flights::Boarding;
 use super::{Event, Store};
-use crate::platform::cache::{self, Cached, Key, Scope, Stamp};
+use crate::platform::cache::{self, Amended, Cache, Cached, Key, Scope, Stamp};
 use crate::platform::error::Result;
 
 /// A key that names something to read. Its value must be the same for every viewer.
@@ -30,6 +30,21 @@ pub trait Lookup: Clone + Debug + Eq + Hash + Send + Sync + 'static {
     fn heap_bytes(_value: &Self::Value) -> usize {
         0
     }
+
+    /// Its cached value, if it has one, as `change` leaves it. The value may already reflect the
+    /// change, so `change` must set rather than add.
+    fn amend(
+        &self,
+        cache: &Cache,
+        change: impl FnOnce(Option<&Self::Value>) -> Option<Self::Value>,
+    ) -> Option<Amended> {
+        cache.amend(Key::of(self), |old| weighed::<Self>(change(cache::restore(old).as_deref())))
+    }
+}
+
+fn weighed<L: Lookup>(value: Option<L::Value>) -> (Cached, usize) {
+    let bytes = value.as_ref().map_or(0, |value| size_of_val(value) + L::heap_bytes(value));
+    (cache::erase(value.map(Arc::new)), bytes)
 }
 
 impl<E: Event> Store<E> {
@@ -80,9 +95,8 @@ impl<E: Event> Store<E> {
         let wanted: Vec<_> = places.iter().map(|(at, _)| keys[*at].clone()).collect();
         let mut found = L::fetch(&self.db.reader, &wanted).await?;
         for (key, &(at, stamp)) in wanted.iter().zip(places) {
-            let value = found.remove(key);
-            let bytes = value.as_ref().map_or(0, |value| size_of_val(value) + L::heap_bytes(value));
-            values[at] = cache::erase(value.map(Arc::new));
+            let (value, bytes) = weighed::<L>(found.remove(key));
+            values[at] = value;
             if stamp.is_some() {
                 self.cache.insert(Key::of(key), values[at].clone(), bytes, stamp);
             }

@@ -20,7 +20,7 @@ pub use self::backlog::Fate;
 pub use self::errands::Errand;
 pub use self::event_log::{JournalEnd, Recorded};
 use self::flights::Flights;
-pub use self::journal::{Journal, Listener};
+pub use self::journal::{Amend, Journal, Listener};
 pub use self::lookup::Lookup;
 pub use self::outbox::{Handler, waiting_for};
 use self::transaction::Alone;
@@ -53,9 +53,14 @@ pub struct Store<E> {
 }
 
 impl<E: Event> Store<E> {
-    pub async fn open(db: Db, cache: Cache, handlers: Vec<Handler<E>>) -> Result<Arc<Self>> {
+    pub async fn open(
+        db: Db,
+        cache: Cache,
+        amend: Amend<E>,
+        handlers: Vec<Handler<E>>,
+    ) -> Result<Arc<Self>> {
         let cache = Arc::new(cache);
-        let journal = Journal::open(db.follower.clone(), cache.clone()).await?;
+        let journal = Journal::open(db.follower.clone(), cache.clone(), amend).await?;
         Ok(Arc::new_cyclic(|store| Self {
             db,
             cache,
