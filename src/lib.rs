@@ -9,3 +9,5 @@ mod features;
 mod graphql;
 mod http;
 mod platform;
+#[cfg(any(test, fuzzing))]
+pub mod properties;

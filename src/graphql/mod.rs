@@ -2,10 +2,10 @@
 
 mod connection;
 mod context;
-mod document;
+pub mod document;
 mod error;
 mod executor;
-mod id;
+pub mod id;
 mod json;
 mod leaderboard;
 pub mod live;

@@ -14,7 +14,7 @@ mod multipart;
 mod preferences;
 mod rejection;
 mod sitemap;
-mod socket;
+pub mod socket;
 mod uploads;
 mod web_app;
 

@@ -1,7 +1,7 @@
 //! GraphQL over WebSocket. async-graphql-axum's loop has no init timeout, pings, caps or close
 //! codes, and stalls on a slow reader, so only its list of protocols is used.
 
-mod protocol;
+pub mod protocol;
 mod session;
 
 use std::sync::Arc;
