@@ -144,6 +144,10 @@ pub enum Event {
         node: u64,
         counts: Vec<(PostId, u32)>,
     },
+    LiftsChanged,
+    BarPathChanged {
+        id: i64,
+    },
     /// Rows arrived in bulk. Nobody is told of them.
     Imported,
     /// `wenda check` mended counters, some perhaps of these members.
@@ -257,6 +261,8 @@ pub enum Subject<'a> {
     BlocksBy(MemberId),
     FollowsBy(MemberId),
     FollowersOf(Source),
+    /// The strength leaderboards.
+    Lifts,
 }
 
 impl Subject<'_> {
@@ -318,7 +324,9 @@ impl store::Event for Event {
                 outdate(Subject::FollowsBy(*member));
                 outdate(Subject::FollowersOf(*source));
             }
-            Self::Notified { .. }
+            Self::LiftsChanged => outdate(Subject::Lifts),
+            Self::BarPathChanged { .. }
+            | Self::Notified { .. }
             | Self::PostHeld { .. }
             | Self::PostHidden { .. }
             | Self::MessageHeld { .. }

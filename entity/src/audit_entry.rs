@@ -46,4 +46,6 @@ pub enum Act {
     DeleteUpload = 16,
     DescribeTag = 17,
     ChangeWebhook = 18,
+    StrikeLift = 19,
+    RestoreLift = 20,
 }

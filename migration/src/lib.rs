@@ -8,6 +8,7 @@ mod m0005_ranking;
 mod m0006_statistics;
 mod m0007_score_falls;
 mod m0008_webhooks;
+mod m0009_lifting;
 mod tables;
 
 pub use sea_orm_migration::MigratorTrait;
@@ -29,6 +30,7 @@ impl MigratorTrait for Migrator {
             Box::new(m0006_statistics::Migration),
             Box::new(m0007_score_falls::Migration),
             Box::new(m0008_webhooks::Migration),
+            Box::new(m0009_lifting::Migration),
         ]
     }
 }

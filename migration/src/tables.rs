@@ -53,6 +53,9 @@ pub const TABLES: &[&str] = &[
     "score_fall",
     "webhook",
     "webhook_delivery",
+    "lift",
+    "lift_standing",
+    "bar_path",
 ];
 
 /// The search index, which differs between the databases and is made again from the posts.

@@ -7,7 +7,8 @@ use tokio::task::JoinSet;
 use tokio::time::sleep;
 
 use crate::features::{
-    Services, accounts, erasure, media, moderation, ranking, search, stats, timeline, webhooks,
+    Services, accounts, erasure, lifting, media, moderation, ranking, search, stats, timeline,
+    webhooks,
 };
 use crate::graphql::SPELLING;
 use crate::platform::error::Result;
@@ -21,7 +22,7 @@ pub fn start(tasks: &mut JoinSet<()>, services: &Arc<Services>) {
         (|$name:ident| $work:expr) => {{
             let owned = services.clone();
             tasks.spawn(async move {
-                let $name = &*owned;
+                let $name = &owned;
                 $work.await
             })
         }};
@@ -33,6 +34,9 @@ pub fn start(tasks: &mut JoinSet<()>, services: &Arc<Services>) {
     spawn!(|it| it.store.run_errands(|erasure| erasure::finish(&it.store, erasure)));
     spawn!(|it| it.store.run_errands(|sweep| moderation::sanctions::finish(&it.store, sweep)));
     spawn!(|it| it.store.run_errands(|attempt| webhooks::deliver(it, SPELLING, attempt)));
+    if services.site.has_lifting {
+        spawn!(|it| it.store.run_errands(|job| lifting::analysis::analyse(it, job)));
+    }
     spawn!(|it| ranking::keep_ranking(&it.store));
     spawn!(|it| search::keep_indexing(&it.store));
     spawn!(|it| keep_saving_views(it));
@@ -80,6 +84,7 @@ async fn keep_pruning(services: &Services) {
             accounts::sign_ins::prune(store).await,
             timeline::prune(store).await,
             media::removal::sweep(store).await,
+            lifting::videos::prune(store).await,
             webhooks::prune(store).await,
             mailer.prune().await,
         ] {

@@ -151,6 +151,7 @@ fn services(
         utc_offset: config.utc_offset,
         daily_mail: config.daily_mail,
         daily_codes: config.daily_codes,
+        has_lifting: config.has_lifting,
     };
     let redirect = format!("{}/account/oidc", site.app_url);
     Ok(Services {

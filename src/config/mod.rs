@@ -117,6 +117,10 @@ pub struct Settings {
     #[arg(long, global = true, env = "WENDA_UPLOAD_QUOTA_MIB", value_name = "MIB")]
     pub upload_quota_mib: Option<String>,
 
+    /// Turn on the module for strength training [default: off]
+    #[arg(long, global = true, env = "WENDA_LIFTING", value_name = "on|off")]
+    pub lifting: Option<String>,
+
     #[command(flatten)]
     pub services: ServiceSettings,
 
@@ -142,6 +146,7 @@ pub struct Config {
     pub(crate) daily_mail: u32,
     pub(crate) daily_codes: u32,
     pub(crate) upload_quota: i64,
+    pub(crate) has_lifting: bool,
     pub(crate) mailer: Mailer,
     pub(crate) sms: Option<sms::Gateway>,
     pub(crate) oidc: Option<oidc::Options>,
@@ -163,9 +168,6 @@ impl Settings {
         let redis = read("redis-url", &self.redis_url, REDIS_FORM, |text| {
             is_whole_url(text, &REDIS_SCHEMES)
                 .then(|| fred::prelude::Config::from_url(text).ok())?
-        })?;
-        let rate_limits = read("rate-limits", &self.rate_limits, "on or off", |text| {
-            ["off", "on"].iter().position(|word| word.eq_ignore_ascii_case(text))
         })?;
         let origins = "origins like https://app.example.com, separated by commas";
         let cors_origins = read("cors-origins", &self.cors_origins, origins, |text| {
@@ -224,7 +226,8 @@ impl Settings {
                 None => Location::Sqlite { folder },
             },
             redis,
-            rate_limits: rate_limits != Some(0),
+            rate_limits: switch("rate-limits", &self.rate_limits)?.unwrap_or(true),
+            has_lifting: switch("lifting", &self.lifting)?.unwrap_or(false),
             cors_origins: cors_origins.into_iter().flatten().chain(app_origin).collect(),
             trusted_proxies: networks("trusted-proxies", &self.trusted_proxies)?,
             operations: self.operations.check()?,
@@ -265,6 +268,14 @@ fn read<T>(
             parse(text).ok_or_else(|| anyhow!("WENDA_{variable} (--{flag}) must be {expected}"))
         })
         .transpose()
+}
+
+fn switch(flag: &str, typed: &Option<String>) -> anyhow::Result<Option<bool>> {
+    read(flag, typed, "on or off", |text| match text.to_ascii_lowercase().as_str() {
+        "on" => Some(true),
+        "off" => Some(false),
+        _ => None,
+    })
 }
 
 fn address(flag: &str, typed: &Option<String>) -> anyhow::Result<Option<SocketAddr>> {

@@ -10,6 +10,7 @@ pub mod erasure;
 pub mod export;
 pub mod follows;
 pub mod import;
+pub mod lifting;
 pub mod media;
 pub mod messages;
 pub mod moderation;
@@ -70,4 +71,5 @@ pub struct Site {
     pub utc_offset: FixedOffset,
     pub daily_mail: u32,
     pub daily_codes: u32,
+    pub has_lifting: bool,
 }

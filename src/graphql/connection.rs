@@ -6,6 +6,7 @@ use async_graphql::{Context, Object, SimpleObject};
 
 use super::context::Execution;
 use super::id;
+use super::lifting::{BarPath, Lift};
 use super::shared::Shared;
 use super::staff::admin::{MemberRecord, Word};
 use super::staff::audit::AuditEntry;
@@ -192,3 +193,5 @@ connection!(Conversation, ConversationConnection, ConversationEdge);
 connection!(Message, MessageConnection, MessageEdge);
 connection!(TimelineItem, TimelineItemConnection, TimelineItemEdge);
 connection!(Image, ImageConnection, ImageEdge);
+connection!(Lift, LiftConnection, LiftEdge);
+connection!(BarPath, BarPathConnection, BarPathEdge);

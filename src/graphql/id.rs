@@ -10,6 +10,8 @@ use crate::features::export::Spelling;
 use crate::platform::error::{Error, Result};
 
 const MAX_LENGTH: usize = 128;
+pub const BAR_PATH: &str = "BarPath";
+pub const LIFT: &str = "Lift";
 pub const CASE: &str = "Case";
 pub const SIGN_IN: &str = "SignIn";
 pub const UPLOAD: &str = "Upload";
@@ -98,7 +100,7 @@ impl GlobalId {
                     "Viewer" | "Conversation" | "TimelineItem" | "Revision" | "DeletedPost"
                     | "ReputationChange" | "Account" | "Admin" | "Announcement" | "AuditEntry"
                     | "MemberRecord" | "PostRecord" | "SiteSettings" | "Staff" | "Word" | CASE
-                    | SIGN_IN | UPLOAD | WEBHOOK | WEBHOOK_DELIVERY,
+                    | SIGN_IN | UPLOAD | WEBHOOK | WEBHOOK_DELIVERY | BAR_PATH | LIFT,
                     _,
                 ) => Some(None),
                 _ => None,

@@ -4,6 +4,7 @@ use async_graphql::registry::Registry;
 use async_graphql::{OutputType, SDLExportOptions, SchemaBuilder, SubscriptionType};
 
 use super::leaderboard::LeaderboardQueries;
+use super::lifting::LiftingQueries;
 use super::mutations::Mutation;
 use super::query::CoreQueries;
 use super::search::SearchQueries;
@@ -19,6 +20,7 @@ pub struct Query(
     StatisticsQueries,
     LeaderboardQueries,
     SearchQueries,
+    LiftingQueries,
 );
 
 pub type Schema = async_graphql::Schema<Query, Mutation, Subscription>;

@@ -16,6 +16,7 @@ mod rejection;
 mod sitemap;
 pub mod socket;
 mod uploads;
+mod videos;
 mod web_app;
 
 use std::sync::Arc;
@@ -23,7 +24,7 @@ use std::time::Duration;
 
 use axum::Router;
 use axum::http::{HeaderValue, Method, StatusCode};
-use axum::routing::{get, post};
+use axum::routing::get;
 use ipnet::IpNet;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
@@ -65,10 +66,13 @@ pub struct State {
 fn router(state: Arc<State>) -> Router {
     let mut api = Router::new()
         .route("/graphql", get(graphql::get).post(graphql::post))
-        .route("/uploads", post(uploads::post))
+        .route("/uploads", uploads::route(uploads::take))
         .route("/uploads/{file}", get(uploads::get))
         // A HEAD would use up a download.
         .route("/export", get(export::get).head(StatusCode::METHOD_NOT_ALLOWED));
+    if state.services.site.has_lifting {
+        api = api.route("/lifting/videos", uploads::route(videos::take));
+    }
     if !state.cors_origins.is_empty() {
         let origins =
             state.cors_origins.iter().filter_map(|origin| HeaderValue::from_str(origin).ok());

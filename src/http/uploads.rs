@@ -11,14 +11,17 @@ use axum::http::header::{
     CACHE_CONTROL, CONTENT_LENGTH, CONTENT_SECURITY_POLICY, CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS,
 };
 use axum::response::{IntoResponse, Response};
+use axum::routing::{MethodRouter, post};
 use tokio::sync::Semaphore;
 
 use super::assets::IMMUTABLE;
 use super::rejection::{JSON, Rejection, reject};
 use super::{body, client};
 use crate::content::image::Format;
-use crate::features::media::{lookups, upload};
+use crate::features::media::lookups;
+use crate::features::media::upload::{self, Uploader};
 use crate::graphql::{Client, upload_json};
+use crate::platform::error::Error;
 
 static FILES: body::Limits = body::Limits {
     what: "file",
@@ -28,44 +31,50 @@ static FILES: body::Limits = body::Limits {
     room: Semaphore::const_new(256 << 20),
 };
 
-pub async fn post(
-    State(state): State<Arc<super::State>>,
-    ConnectInfo(peer): ConnectInfo<SocketAddr>,
-    request: Request,
-) -> Response {
-    let client = client::identify(&state, peer, request.headers());
-    let outcome = take(&state, &client, request).await;
-    outcome.unwrap_or_else(|rejection| rejection.in_language(client.language))
+/// A route that takes a file, and refuses in the client's language.
+pub fn route<F: Future<Output = Result<Response, Rejection>> + Send + 'static>(
+    take: fn(Arc<super::State>, Client, Request) -> F,
+) -> MethodRouter<Arc<super::State>> {
+    post(
+        move |State(state): State<Arc<super::State>>,
+              ConnectInfo(peer): ConnectInfo<SocketAddr>,
+              request: Request| async move {
+            let client = client::identify(&state, peer, request.headers());
+            let language = client.language;
+            take(state, client, request)
+                .await
+                .unwrap_or_else(|refusal| refusal.in_language(language))
+        },
+    )
 }
 
-async fn take(
-    state: &super::State,
-    client: &Client,
+/// The file of a request, unless its sender was refused or sent a form.
+pub fn admitted(
+    admission: Result<Uploader, Error>,
+    request: Request,
+) -> Result<(Uploader, Body), Rejection> {
+    let kind = request.headers().get(CONTENT_TYPE);
+    let is_form = kind.is_some_and(|kind| kind.as_bytes().starts_with(b"multipart/"));
+    let rejection = match admission {
+        Ok(uploader) if !is_form => return Ok((uploader, request.into_body())),
+        Ok(_) => reject(
+            StatusCode::UNSUPPORTED_MEDIA_TYPE,
+            "Send the file itself as the body, not a form.",
+        ),
+        Err(error) => error.into(),
+    };
+    body::discard(request.into_body());
+    Err(rejection)
+}
+
+pub async fn take(
+    state: Arc<super::State>,
+    client: Client,
     request: Request,
 ) -> Result<Response, Rejection> {
-    let (parts, file) = request.into_parts();
-    let admission = async {
-        let caller = state.executor.identify(client).await?;
-        let uploader = upload::admit(&state.services, &caller).await?;
-        if parts
-            .headers
-            .get(CONTENT_TYPE)
-            .is_some_and(|kind| kind.as_bytes().starts_with(b"multipart/"))
-        {
-            return Err(reject(
-                StatusCode::UNSUPPORTED_MEDIA_TYPE,
-                "Send the file itself as the body, not a form.",
-            ));
-        }
-        Ok(uploader)
-    };
-    let uploader = match admission.await {
-        Ok(uploader) => uploader,
-        Err(rejection) => {
-            body::discard(file);
-            return Err(rejection);
-        }
-    };
+    let admission =
+        async { upload::admit(&state.services, &state.executor.identify(&client).await?).await };
+    let (uploader, file) = admitted(admission.await, request)?;
     let (file, _room) = body::read(file, &FILES).await?;
     let stored = upload::store(state.services.clone(), uploader, file).await?;
     let json = upload_json(&state.services.site, &stored).to_string();

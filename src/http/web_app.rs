@@ -17,6 +17,8 @@ use crate::platform::error::Result;
 
 /// What `playground/index.html` has in place of the head.
 const HEAD_MARK: &str = "<title>wenda</title>";
+/// Tells the app to show that module.
+const LIFTING_MARK: &str = r#"<meta name="wenda-lifting" content="on" />"#;
 /// The first segments of the app's routes. The rest of a path is the app's to judge.
 const PUBLIC_SECTIONS: [&str; 4] = ["", "tags", "users", "leaderboard"];
 const UNLISTED_SECTIONS: [&str; 8] =
@@ -34,6 +36,7 @@ pub async fn page(State(state): State<Arc<super::State>>, uri: Uri) -> Response 
     };
     let (status, head) =
         head.await.unwrap_or_else(|_| (StatusCode::SERVICE_UNAVAILABLE, HEAD_MARK.into()));
+    let head = head + if state.services.site.has_lifting { LIFTING_MARK } else { "" };
     let html = assets::built_page("index.html").replacen(HEAD_MARK, &head, 1);
     // Posts may show images from anywhere, and ours are named by the public URL.
     let policy = format!(
@@ -50,7 +53,7 @@ async fn head(services: &Services, path: &str) -> Result<(StatusCode, String)> {
     let (name, public_url) = (escape(&site.name), &services.site.public_url);
     let mut segments = path.split('/').skip(1);
     let section = segments.next().unwrap_or_default();
-    if PUBLIC_SECTIONS.contains(&section) {
+    if PUBLIC_SECTIONS.contains(&section) || (section == "lifting" && services.site.has_lifting) {
         let tags = preview_tags("website", &site.name, &site.description, &site.name);
         return Ok((StatusCode::OK, format!("<title>{name}</title>{tags}")));
     }

@@ -1,19 +1,27 @@
 //! Files by name, in the data folder or in S3.
 
+use std::fs::File;
+use std::io::SeekFrom;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, anyhow};
+use bytes::Bytes;
+use futures_util::{Stream, TryStreamExt};
 use object_store::aws::AmazonS3Builder;
 use object_store::local::LocalFileSystem;
 use object_store::path::Path;
 use object_store::prefix::PrefixStore;
 use object_store::{GetResult, ObjectStore, ObjectStoreExt, RetryConfig};
+use tokio::io::{AsyncReadExt, AsyncSeekExt, AsyncWriteExt};
 use tokio::sync::OnceCell;
 use url::Url;
 
 use super::error::{Error, Result};
 use super::folders;
+
+/// The least that S3 takes for a part that is not the last.
+const PART_BYTES: u64 = 5 << 20;
 
 pub type Blob = GetResult;
 
@@ -56,6 +64,33 @@ impl Blobs {
         self.store().await?.put(&path(name), bytes.into()).await.map(drop).map_err(failure)
     }
 
+    /// As [`Blobs::put`], with only a part in memory at a time.
+    pub async fn put_file(&self, name: &str, file: File) -> Result<()> {
+        let mut file = tokio::fs::File::from_std(file);
+        let mut upload = self.store().await?.put_multipart(&path(name)).await.map_err(failure)?;
+        let sending = async {
+            file.seek(SeekFrom::Start(0)).await?;
+            loop {
+                let mut part = Vec::with_capacity(PART_BYTES as usize);
+                if (&mut file).take(PART_BYTES).read_to_end(&mut part).await? == 0 {
+                    return anyhow::Ok(upload.complete().await?);
+                }
+                upload.put_part(part.into()).await?;
+            }
+        };
+        let sent = sending.await;
+        if sent.is_err() {
+            let _ = upload.abort().await;
+        }
+        sent.map(drop).map_err(failure)
+    }
+
+    /// A local copy.
+    pub async fn get_file(&self, name: &str) -> Result<Option<File>> {
+        let Some(blob) = self.get(name).await? else { return Ok(None) };
+        spool(blob.into_stream().map_err(failure)).await.map(Some)
+    }
+
     pub async fn get(&self, name: &str) -> Result<Option<Blob>> {
         found(self.store().await?.get(&path(name)).await)
     }
@@ -63,6 +98,20 @@ impl Blobs {
     pub async fn delete(&self, name: &str) -> Result<()> {
         found(self.store().await?.delete(&path(name)).await).map(drop)
     }
+}
+
+/// Writes to a temporary file with no name, which not even a crash leaves behind.
+pub async fn spool<E: From<Error>>(
+    chunks: impl Stream<Item = Result<Bytes, E>>,
+) -> Result<File, E> {
+    let fault = |error| Error::unavailable(format!("a temporary file: {error}"));
+    let mut file = tokio::fs::File::from_std(tempfile::tempfile().map_err(fault)?);
+    let mut chunks = std::pin::pin!(chunks);
+    while let Some(chunk) = chunks.try_next().await? {
+        file.write_all(&chunk).await.map_err(fault)?;
+    }
+    file.flush().await.map_err(fault)?;
+    Ok(file.into_std().await)
 }
 
 fn connect(location: &Location) -> anyhow::Result<Box<dyn ObjectStore>> {

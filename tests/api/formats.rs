@@ -74,7 +74,7 @@ async fn a_database_of_a_newer_version_is_refused() {
 #[tokio::test]
 async fn a_database_is_not_migrated_under_a_running_server() {
     let (site, node) = Site::running().await;
-    site.sql("DELETE FROM seaql_migrations WHERE version > 'm0008'; DROP TABLE webhook; DROP TABLE webhook_delivery").await;
+    site.sql("DELETE FROM seaql_migrations WHERE version > 'm0008'; DROP TABLE webhook; DROP TABLE webhook_delivery; DROP TABLE lift; DROP TABLE lift_standing; DROP TABLE bar_path").await;
     for command in [&["serve"][..], &["user", "create", "ann"]] {
         assert!(
             site.shell(command).await.unwrap_err().contains("stop all its nodes"),

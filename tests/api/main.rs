@@ -8,6 +8,7 @@
 mod abuse;
 mod accounts;
 mod backup;
+mod bar_paths;
 mod batching;
 mod cache;
 mod check;
@@ -23,6 +24,7 @@ mod hiding;
 mod http;
 mod images;
 mod import;
+mod lifting;
 mod limits;
 mod lists;
 mod live;

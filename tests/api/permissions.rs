@@ -300,6 +300,36 @@ async fn staff_rows(cast: &mut Cast) {
     cast.check("createWebhook", ADMINISTRATORS, hook).await;
 }
 
+async fn lifting_rows(cast: &mut Cast) {
+    let owner = cast.owner();
+    let lift = async || json!({ "liftId": owner.lift("SQUAT", 100.0, 80.0, "MALE").await });
+    let claim = json!({ "kind": "SQUAT", "weight": 100, "bodyweight": 80, "sex": "MALE" });
+    cast.check("recordLift", WRITERS, claim).await;
+    cast.check_each("deleteLift", "UFNNNF+F+", async |_, _| lift().await).await;
+    cast.check(
+        "strikeLift",
+        MODERATORS,
+        json!({ "liftId": lift().await["liftId"], "reason": "No" }),
+    )
+    .await;
+    // Rows with no video, so that this needs no ffmpeg.
+    let row = "INSERT INTO bar_path (member_id, duration, frame_count, frame_id, width, height, state, run, percent, created_at) \
+        SELECT id, 1000, 30, 0, 99, 99, 4, 1, 100, 0 FROM member WHERE username = 'owner'";
+    cast.site.sql(&[row; 2].join(";")).await;
+    let latest = async || owner.get("{ barPaths { nodes { id } } }").await["nodes"][0]["id"].take();
+    let (id, plate) = (latest().await, json!({ "x": 0, "y": 0, "width": 20, "height": 20 }));
+    cast.check_read(
+        "barPath",
+        "U0000++0+",
+        &format!("{{ barPath(id: {id}) {{ id }} }}"),
+        "/barPath",
+    )
+    .await;
+    cast.check("trackBarPath", "UFNNNFCFC", json!({ "barPathId": id, "plate": plate })).await;
+    let input = async |_, _: &Client| json!({ "barPathId": latest().await });
+    cast.check_each("deleteBarPath", "UFNNNF+F+", input).await;
+}
+
 async fn visitors_rows(cast: &mut Cast) {
     let (node, sink, gateway) =
         (Client::clone(&cast.node), cast.sink.clone(), cast.gateway.clone());
@@ -416,6 +446,7 @@ async fn every_mutation_admits_exactly_whom_it_should() {
     let mut cast = Cast::gather().await;
     Box::pin(community_rows(&mut cast)).await;
     Box::pin(staff_rows(&mut cast)).await;
+    Box::pin(lifting_rows(&mut cast)).await;
     Box::pin(visitors_rows(&mut cast)).await;
     Box::pin(account_rows(&mut cast)).await;
     cast.assert_all_were_tried("Mutation").await;
@@ -521,10 +552,12 @@ async fn every_private_field_is_shown_to_exactly_whom_it_should_be() {
         );
     }
 
-    let thread = format!("(questionId: {question})");
+    let (thread, bar_path) =
+        (format!("(questionId: {question})"), format!("(barPathId: {question})"));
     for (field, selection) in cast.fields_of("Subscription").await {
         let (arguments, expected) = match &*field {
             "votesChanged" | "answerPosted" | "threadChanged" | "viewerCount" => (&*thread, ANYONE),
+            "barPathChanged" => (&*bar_path, "U++++++++"),
             "newQuestionCount" => ("", ANYONE),
             "reviewQueueChanged" => ("", MODERATORS),
             _ => ("", "U++++++++"),

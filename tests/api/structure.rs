@@ -13,7 +13,7 @@ const LAYERS: &[&[&str]] = &[
     &["http"],
     &["config"],
     &["app"],
-    &["cli"],
+    &["cli", "properties"],
 ];
 const FEATURES: &[&[&str]] = &[
     &["settings"],
@@ -23,6 +23,7 @@ const FEATURES: &[&[&str]] = &[
     &["posts"],
     &["votes", "bookmarks", "follows", "messages"],
     &["notifications", "timeline", "ranking", "search", "moderation", "stats"],
+    &["lifting"],
     &["import", "export", "erasure", "backup", "counters"],
     &["webhooks"],
 ];

@@ -10,7 +10,7 @@ use crate::features::accounts::proof::{self, Proof};
 use crate::features::accounts::{Caller, closing};
 use crate::features::posts::disowning;
 use crate::features::{
-    Services, Store, Transaction, blocks, bookmarks, follows, media, messages, moderation,
+    Services, Store, Transaction, blocks, bookmarks, follows, lifting, media, messages, moderation,
     notifications, ranking, search, timeline, votes,
 };
 use crate::platform::error::Result;
@@ -87,6 +87,7 @@ impl Action<Event> for Erasure {
         }
         timeline::clear(tx, member).await?;
         Ok(messages::forget(tx, member).await?
+            || lifting::forget(tx, member).await?
             || media::removal::forget(tx, member).await?
             || moderation::cases::forget(tx, member).await?
             || search::forget(tx, member).await?

@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 
 use super::Archive;
 use crate::features::accounts::{credentials, members, sign_ins};
+use crate::features::lifting;
 use crate::features::posts::edit::EarlierRevision;
 use crate::platform::clock::{self, rfc3339};
 use crate::platform::db::Dialect;
@@ -92,6 +93,9 @@ pub(super) async fn write_all(
     add_rows(archive, "reports.json", &reports, |row| {
         json!({ "reason": word(row.reason), "details": row.details, "createdAt": rfc3339(row.created_at) })
     }).await?;
+    if let Some(records) = lifting::records::of(db, me).await? {
+        archive.add_object("lifting.json", &records).await?;
+    }
     let uploads = rows_of::<upload::Entity>(db, upload::Column::OwnerId, me).await?;
     Ok(uploads.into_iter().map(|upload| upload.file).collect())
 }

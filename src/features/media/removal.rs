@@ -42,7 +42,16 @@ async fn remove(tx: &Transaction, uploads: Vec<Model>) -> Result<()> {
     tx.record(Event::UploadsChanged {
         stems: uploads.iter().map(|upload| upload.stem.clone()).collect(),
     });
-    tx.defer(&DeadFiles(uploads.iter().flat_map(Model::files).cloned().collect())).await
+    defer_deleting(tx, uploads.iter().flat_map(Model::files).cloned().collect()).await
+}
+
+pub async fn remove_unused(tx: &Transaction, uploads: Vec<UploadId>) -> Result<()> {
+    let given = Entity::find().filter(tx.any_of(Column::Id, uploads));
+    remove(tx, given.filter(uses::is_used().not()).all(tx).await?).await
+}
+
+pub async fn defer_deleting(tx: &Transaction, files: Vec<String>) -> Result<()> {
+    if files.is_empty() { Ok(()) } else { tx.defer(&DeadFiles(files)).await }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -121,16 +130,12 @@ impl Action<Event> for Sweep {
     async fn run(&self, tx: &Transaction) -> Result<bool> {
         let due =
             Entity::find().filter(Column::SweepAt.lte(tx.now())).limit(AT_ONCE).all(tx).await?;
-        let is_due = tx.any_of(Column::Id, due.iter().map(|upload| upload.id));
-        remove(
-            tx,
-            Entity::find().filter(is_due.clone()).filter(uses::is_used().not()).all(tx).await?,
-        )
-        .await?;
+        let due: Vec<_> = due.iter().map(|upload| upload.id).collect();
+        remove_unused(tx, due.clone()).await?;
         // The rest are looked at again only when something lets go of them.
         Entity::update_many()
             .col_expr(Column::SweepAt, Expr::val(None::<i64>))
-            .filter(is_due)
+            .filter(tx.any_of(Column::Id, due.clone()))
             .exec(tx)
             .await?;
         Ok(!due.is_empty())

@@ -1,5 +1,6 @@
 //! Where uploads are kept, and whether this node can see them.
 
+use std::fs::File;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use entity::upload;
@@ -40,6 +41,17 @@ pub struct Storage {
 impl Storage {
     pub fn new(blobs: Blobs, quota: i64) -> Self {
         Self { blobs, quota, is_shared: AtomicBool::new(false) }
+    }
+
+    /// A file that is no upload: it is never served, and no backup holds it.
+    pub async fn put_private(&self, store: &Store, name: &str, file: File) -> Result<()> {
+        self.require_shared(store).await?;
+        self.blobs.put_file(name, file).await
+    }
+
+    pub async fn get_private(&self, store: &Store, name: &str) -> Result<Option<File>> {
+        self.require_shared(store).await?;
+        self.blobs.get_file(name).await
     }
 
     /// A node that cannot see the site's mark has storage of its own, where files would be lost to

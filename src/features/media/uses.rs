@@ -21,6 +21,7 @@ pub enum Holder {
     Post(PostId),
     Message(MessageId),
     Avatar(MemberId),
+    BarPath(i64),
 }
 
 impl Holder {
@@ -29,6 +30,7 @@ impl Holder {
             Self::Post(post) => post.0 * KINDS + 1,
             Self::Message(message) => message.0 * KINDS + 2,
             Self::Avatar(member) => member.0 * KINDS + 3,
+            Self::BarPath(id) => id * KINDS,
         }
     }
 }
@@ -37,13 +39,18 @@ impl Holder {
 pub async fn attach_mentioned(tx: &Transaction, holder: Holder, text: &str) -> Result<()> {
     let stems: BTreeSet<_> = text.split(PATH).skip(1).filter_map(stem).collect();
     let uploads = tx.find_any::<upload::Entity, _>(upload::Column::Stem, stems).await?;
-    attach(tx, holder, uploads.iter().map(|upload| upload.id).collect()).await
+    hold(tx, holder, uploads).await
 }
 
-pub(super) async fn attach(tx: &Transaction, holder: Holder, uploads: Vec<UploadId>) -> Result<()> {
+/// Any that has been deleted is passed over.
+pub async fn attach(tx: &Transaction, holder: Holder, uploads: Vec<UploadId>) -> Result<()> {
+    hold(tx, holder, tx.find_any::<upload::Entity, _>(upload::Column::Id, uploads).await?).await
+}
+
+async fn hold(tx: &Transaction, holder: Holder, uploads: Vec<upload::Model>) -> Result<()> {
     let rows = uploads
-        .into_iter()
-        .map(|upload_id| Model { holder: holder.number(), upload_id }.into_active_model());
+        .iter()
+        .map(|upload| Model { holder: holder.number(), upload_id: upload.id }.into_active_model());
     tx.merge_all(rows.collect(), OnConflict::new().do_nothing().to_owned()).await?;
     Ok(())
 }

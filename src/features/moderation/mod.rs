@@ -17,11 +17,11 @@ use crate::platform::error::{Mistake, Result, checked};
 use crate::platform::rate_limit::Limit;
 
 const MAX_REASON_LENGTH: usize = 500;
-const PER_STAFF_MEMBER: Limit =
+pub(super) const PER_STAFF_MEMBER: Limit =
     Limit { name: "moderate", attempts: 1200, per: Duration::from_secs(600) };
 
 /// What the member concerned will be told.
-fn reason(typed: String) -> Result<String> {
+pub(super) fn reason(typed: String) -> Result<String> {
     if !text::shows_at_least(1, &typed) {
         return Err(Mistake::invalid("reason", "Give a reason. The member will see it.").into());
     }

@@ -30,7 +30,10 @@ const BYTES_PER_POINT: usize = 64;
 fn reckoned_length(field: &str) -> u64 {
     match field {
         "days" => MAX_LISTED_DAYS.unsigned_abs(),
+        "path" => 3600,
         "fields" => 16,
+        "loads" | "repetitions" => 12,
+        "countedLifts" => 3,
         "types" => 8,
         "tags" | "actors" => 5,
         "notificationGroups" | "reports" => 10,

@@ -50,7 +50,9 @@ impl State {
     fn spread(&mut self, recorded: &Recorded<Event>) {
         for topic in Topic::all_of(&recorded.event) {
             match topic {
-                Topic::Gauge(Gauge::Unread(_)) => self.enqueue(topic, &Moment::Refresh),
+                Topic::Gauge(Gauge::Unread(_) | Gauge::BarPath(_)) => {
+                    self.enqueue(topic, &Moment::Refresh)
+                }
                 Topic::Gauge(gauge) => drop(self.stale.insert(gauge)),
                 _ => self.enqueue(topic, &Moment::Event(recorded.clone())),
             }

@@ -22,6 +22,7 @@ pub enum Gauge {
     NewQuestions,
     NewTimelineItems,
     ReviewQueue,
+    BarPath(i64),
 }
 
 impl Topic {
@@ -40,6 +41,7 @@ impl Topic {
                 Some(Self::Gauge(Gauge::NewQuestions))
             }
             Event::CasesChanged => Some(Self::Gauge(Gauge::ReviewQueue)),
+            Event::BarPathChanged { id } => Some(Self::Gauge(Gauge::BarPath(id))),
             Event::Typing { recipient, .. } => Some(Self::Typing(recipient)),
             Event::Notified { recipient: member, .. }
             | Event::InboxChanged { member }

@@ -35,9 +35,10 @@ pub struct Mutation(
     moderation::ModerationMutations,
     administration::AdministrationMutations,
     webhooks::WebhookMutations,
+    super::lifting::LiftingMutations,
 );
 
-struct UserError(Mistake);
+pub struct UserError(Mistake);
 
 /// A mistake that the member can mend, such as a name that is taken.
 #[Object]
@@ -79,7 +80,7 @@ enum UserErrorCode {
 }
 
 /// Splits off the mistakes, which belong in the payload. Other errors stay errors.
-fn settle<T>(outcome: Result<T>) -> Result<(Option<T>, Vec<UserError>)> {
+pub fn settle<T>(outcome: Result<T>) -> Result<(Option<T>, Vec<UserError>)> {
     match outcome {
         Ok(value) => Ok((Some(value), Vec::new())),
         Err(Error::Mistakes(mistakes)) => Ok((None, mistakes.into_iter().map(UserError).collect())),

@@ -5,8 +5,8 @@ use super::record::PostRecord;
 use crate::features::accounts::members::MemberById;
 use crate::features::posts::withholding::AnyPost;
 use crate::graphql::context::Execution;
-use crate::graphql::id;
 use crate::graphql::types::{DateTime, Nullable, User, related, wraps};
+use crate::graphql::{id, lifting};
 
 /// What a member of staff did.
 #[derive(Clone, Copy, PartialEq, Eq, Enum)]
@@ -48,6 +48,12 @@ enum AuditAct {
     DescribeTag,
     /// Added, changed or deleted a webhook.
     ChangeWebhook,
+    /// Struck a lift.
+    #[graphql(visible = "lifting::is_on")]
+    StrikeLift,
+    /// Let a struck lift stand again.
+    #[graphql(visible = "lifting::is_on")]
+    RestoreLift,
 }
 
 wraps!(AuditEntry, Model);

@@ -21,6 +21,7 @@ pub struct Subscription(
     personal::PersonalSubscriptions,
     feeds::FeedSubscriptions,
     StaffSubscriptions,
+    super::lifting::BarPathSubscriptions,
 );
 
 /// A position in the journal with its event, or with none where events were lost.

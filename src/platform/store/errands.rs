@@ -12,7 +12,7 @@ use sea_orm::sea_query::Expr;
 use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, Set};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 
 use super::outbox::{POLL_INTERVAL, Postpone};
 use super::{Action, Event, Store, Transaction};
@@ -20,8 +20,8 @@ use crate::platform::clock::{self, millis};
 use crate::platform::db::Dialect;
 use crate::platform::error::{Error, Result};
 
-const TIME_LIMIT: Duration = Duration::from_secs(60);
 const LEASE: Duration = Duration::from_secs(90);
+const RENEW_AFTER: Duration = Duration::from_secs(30);
 
 /// Stored as JSON until it is done, so a released shape must stay readable.
 pub trait Errand: Serialize + DeserializeOwned + Send + Sync + 'static {
@@ -29,6 +29,7 @@ pub trait Errand: Serialize + DeserializeOwned + Send + Sync + 'static {
     const NAME: &'static str;
     /// On each node.
     const AT_ONCE: usize = 4;
+    const TIME_LIMIT: Duration = Duration::from_secs(60);
 
     /// Before its first run.
     fn delay(&self) -> Duration {
@@ -85,7 +86,7 @@ impl<E: Event> Store<E> {
 
     async fn lease(&self, name: &str) -> Result<Option<Model>> {
         while let Some((id, _)) = self.due_jobs(vec![name], clock::now(), 1).await?.pop() {
-            if let Some(job) = self.write(Lease(id)).await?.pop() {
+            if let Some(job) = self.write(Lease { id, due_within: Duration::ZERO }).await?.pop() {
                 return Ok(Some(job));
             }
         }
@@ -98,7 +99,17 @@ impl<E: Event> Store<E> {
         run: &impl Fn(T) -> F,
     ) {
         let running = AssertUnwindSafe(async { run(serde_json::from_str(&payload)?).await });
-        let outcome = match timeout(TIME_LIMIT, running.catch_unwind()).await {
+        let renewing = async {
+            loop {
+                sleep(RENEW_AFTER).await;
+                let _ = self.write(Lease { id, due_within: LEASE }).await;
+            }
+        };
+        let ended = tokio::select! {
+            ended = timeout(T::TIME_LIMIT, running.catch_unwind()) => ended,
+            never = renewing => never,
+        };
+        let outcome = match ended {
             Ok(caught) => caught.unwrap_or_else(|panic| Err(Error::from_panic(panic))),
             Err(_) => Err(Error::unavailable("it took too long")),
         };
@@ -113,7 +124,10 @@ impl<E: Event> Store<E> {
     }
 }
 
-struct Lease(i64);
+struct Lease {
+    id: i64,
+    due_within: Duration,
+}
 
 impl<E: Event> Action<E> for Lease {
     type Output = Vec<Model>;
@@ -121,9 +135,9 @@ impl<E: Event> Action<E> for Lease {
     async fn run(&self, tx: &Transaction<E>) -> Result<Vec<Model>> {
         Ok(Entity::update_many()
             .col_expr(Column::RunAt, Expr::val(tx.now() + millis(LEASE)))
-            .filter(Column::Id.eq(self.0))
+            .filter(Column::Id.eq(self.id))
             // Another node may have leased it since it was listed.
-            .filter(Column::RunAt.lte(tx.now()))
+            .filter(Column::RunAt.lte(tx.now() + millis(self.due_within)))
             .exec_with_returning(tx)
             .await?)
     }

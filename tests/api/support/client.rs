@@ -197,6 +197,11 @@ impl Client {
         self.create("postComment", json!({ "parentId": parent, "body": body }), "comment").await
     }
 
+    pub async fn lift(&self, kind: &str, weight: f64, bodyweight: f64, sex: &str) -> Value {
+        let input = json!({ "kind": kind, "weight": weight, "bodyweight": bodyweight, "sex": sex });
+        self.create("recordLift", input, "lift").await
+    }
+
     /// The subject with its new counts.
     pub async fn vote(&self, subject: &Value, direction: &str) -> Value {
         let fields = "subject { score upvoteCount downvoteCount viewerVote }";

@@ -10,6 +10,7 @@ const EVERYTHING: &str = r#"{
     search(query: "啤酒") { nodes { title } }
     viewer { email unreadNotificationCount notifications { nodes { id kind actor { username } } }
         conversations { nodes { unreadCount messages { nodes { body } } } } }
+    strengthLeaderboard(by: SQUAT) { nodes { value countedLifts { bodyweight sex } } }
     staff { caseCount auditLog { nodes { act details } } }
     admin { words { nodes { text rule } } webhooks { url events } }
 }"#;
@@ -40,6 +41,7 @@ impl Site {
         admin.change("announce", json!({ "body": "Welcome" })).await;
         let image = admin.upload(picture(40)).await.unwrap();
         admin.change("setAvatar", json!({ "uploadId": image["id"] })).await;
+        ann.lift("SQUAT", 102.5, 61.2, "FEMALE").await;
         // Disabled before anything happens, so nothing is ever sent.
         self.finish_jobs().await;
         let hook = json!({ "url": "http://localhost:1/hook", "events": ["MEMBER_JOINED"] });

@@ -1,5 +1,6 @@
 mod account;
 mod client;
+mod clip;
 mod dump;
 mod lived_in;
 mod services;
@@ -13,6 +14,7 @@ pub use serde_json::{Value, json};
 
 pub use self::account::{Authenticator, picture};
 pub use self::client::{Client, PASSWORD, error_code, mistakes, pluck};
+pub use self::clip::{Clip, ffmpeg};
 pub use self::dump::Dump;
 pub use self::services::{Mail, MailSink, SmsGateway};
 pub use self::site::{Node, Site};

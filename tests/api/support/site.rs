@@ -61,6 +61,7 @@ impl Site {
             database_url: self.database_url.clone(),
             redis_url: self.redis_url.clone(),
             rate_limits: Some("off".into()),
+            lifting: Some("on".into()),
             ..Settings::default()
         };
         adjust(&mut settings);

@@ -22,8 +22,8 @@ impl Credit {
         self.0.source_url.as_deref()
     }
 
-    /// Such as `CC BY-SA 4.0`.
-    async fn license(&self) -> &str {
-        &self.0.license
+    /// Such as `CC BY-SA 4.0`. Null if the source names none.
+    async fn license(&self) -> Option<&str> {
+        Some(self.0.license.as_str()).filter(|license| !license.is_empty())
     }
 }
