@@ -24,10 +24,12 @@ const lists = (plain, keyed = {}) => ({
 });
 
 export const typePolicies = {
-  Query: lists(["tags", "featuredQuestions"], {
+  Query: lists(["tags", "featuredQuestions", "barPaths"], {
     questions: ["order", "within", "tag", "authorId", "unanswered", "followed"],
     leaderboard: ["period"],
     search: ["query", "tag", "authorId", "answered"],
+    strengthLeaderboard: ["by", "sex"],
+    lifts: ["userId"],
   }),
   Question: lists(["comments", "revisions", "followers"], {
     answers: ["order"],

@@ -40,7 +40,7 @@ describe("schema.graphql", () => {
   });
 
   it("is what a running server reports", async (t) => {
-    const site = await Site.onSqlite();
+    const site = await Site.onSqlite({ WENDA_LIFTING: "on" });
     t.after(() => site.close());
     // Not `schemaDescription`: async-graphql answers it with a fixed sentence of its own.
     const query = getIntrospectionQuery({
