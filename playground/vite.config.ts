@@ -5,7 +5,15 @@ import { gzipInPlace } from "./build/gzip-in-place.ts";
 const localServer = "http://127.0.0.1:8000";
 
 export default defineConfig({
-  plugins: [gzipInPlace()],
+  plugins: [
+    gzipInPlace(),
+    {
+      // The server adds this tag to the page, but `npm run dev` serves the page itself.
+      name: "mark-lifting",
+      apply: (_, { command }) => command === "serve" && process.env.WENDA_LIFTING === "on",
+      transformIndexHtml: () => [{ tag: "meta", attrs: { name: "wenda-lifting", content: "on" } }],
+    },
+  ],
   css: {
     postcss: {
       plugins: [
@@ -39,6 +47,7 @@ export default defineConfig({
     proxy: {
       "/graphql": { target: localServer, ws: true },
       "/uploads": { target: localServer },
+      "/lifting/videos": { target: localServer },
     },
   },
 });

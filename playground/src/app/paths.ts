@@ -10,6 +10,9 @@ export const paths = {
   tag: (name: string) => `/tags/${encodeURIComponent(name)}`,
   user: (username: string) => `/users/${encodeURIComponent(username)}`,
   conversation: (username: string) => `/messages/${encodeURIComponent(username)}`,
+  lifts: (username: string) => `/lifting/members/${encodeURIComponent(username)}`,
+  barPath: (id: string) => `/lifting/bar-paths/${encodeURIComponent(id)}`,
+  webhook: (id: string) => `/staff/webhooks/${encodeURIComponent(id)}`,
   signIn: (next: string) => `/account/sign-in?${new URLSearchParams({ next }).toString()}`,
   signUp: (next: string) => `/account/sign-up?${new URLSearchParams({ next }).toString()}`,
 };

@@ -3,9 +3,15 @@ import { createBrowserRouter } from "react-router";
 import { HomePage } from "./home/HomePage.tsx";
 import { Crash } from "./layout/Crash.tsx";
 import { Layout } from "./layout/Layout.tsx";
+import { isLiftingOn } from "./lifting/isOn.ts";
 import { QuestionPage } from "./thread/QuestionPage.tsx";
 import { NotFound } from "./ui/Page.tsx";
 import { Loading } from "./ui/QueryState.tsx";
+
+const lifting = {
+  path: "lifting/*",
+  lazy: async () => ({ Component: (await import("./lifting/routes.tsx")).LiftingRoutes }),
+};
 
 export const router = createBrowserRouter([
   {
@@ -71,6 +77,7 @@ export const router = createBrowserRouter([
         path: "staff/*",
         lazy: async () => ({ Component: (await import("./staff/routes.tsx")).StaffRoutes }),
       },
+      ...(isLiftingOn ? [lifting] : []),
       { path: "*", Component: NotFound },
     ],
   },

@@ -16,10 +16,12 @@ function lists(plain: string[], keyed: Record<string, string[]> = {}): TypePolic
 export const cache = new InMemoryCache({
   possibleTypes: introspection.possibleTypes,
   typePolicies: {
-    Query: lists(["tags", "featuredQuestions"], {
+    Query: lists(["tags", "featuredQuestions", "barPaths"], {
       questions: ["order", "within", "tag", "authorId", "unanswered", "followed"],
       leaderboard: ["period"],
       search: ["query", "tag", "authorId", "answered"],
+      strengthLeaderboard: ["by", "sex"],
+      lifts: ["userId"],
     }),
     Question: lists(["comments", "revisions", "followers"], { answers: ["order"] }),
     Answer: lists(["comments", "revisions"]),
@@ -48,6 +50,7 @@ export const cache = new InMemoryCache({
       posts: ["search", "kind", "state", "authorId"],
       words: ["search", "rule"],
     }),
+    Webhook: lists([], { deliveries: ["state"] }),
     // These have no id, and queries select different parts of them.
     Suspension: { merge: true },
     SignInOptions: { merge: true },

@@ -10,7 +10,13 @@ const time = new Intl.DateTimeFormat(locale, { timeStyle: "short" });
 const dateTime = new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeStyle: "short" });
 const relative = new Intl.RelativeTimeFormat(locale, { numeric: "auto" });
 
-export const formatNumber = (value: number) => plain.format(value);
+/** With `decimals`, always that many, so that a column lines up. */
+export function formatNumber(value: number, decimals?: number) {
+  if (decimals === undefined) return plain.format(value);
+  const digits = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
+  return value.toLocaleString(locale, digits);
+}
+
 export const formatCompact = (value: number) => compact.format(value);
 export const formatDate = (moment: string) => date.format(new Date(moment));
 export const formatTime = (moment: string) => time.format(new Date(moment));

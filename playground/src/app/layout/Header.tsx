@@ -13,6 +13,7 @@ import {
 import { Form, Link, NavLink, useMatch, useSearchParams } from "react-router";
 
 import { accepted } from "../api/errors.ts";
+import { isLiftingOn } from "../lifting/isOn.ts";
 import { paths } from "../paths.ts";
 import { SignOutDocument } from "../session/session.generated.ts";
 import { endSession, hasRole, useSession, type Viewer } from "../session/session.ts";
@@ -41,6 +42,7 @@ export function Header() {
         </NavLink>
         <NavLink to="/tags">{t.tags}</NavLink>
         <NavLink to="/leaderboard">{t.leaderboard}</NavLink>
+        {isLiftingOn && <NavLink to="/lifting">{t.lifting}</NavLink>}
       </nav>
       <SearchBox />
       <div className="site-tools">{viewer ? <MemberTools viewer={viewer} /> : <SignInLinks />}</div>

@@ -6,6 +6,7 @@ import { CodeField } from "../account/fields.tsx";
 import { accepted } from "../api/errors.ts";
 import { FormDialog } from "../ui/Dialog.tsx";
 import type { FormValues } from "../ui/Form.tsx";
+import { SecretDialog } from "../ui/SecretDialog.tsx";
 import { toast } from "../ui/toast.ts";
 import {
   DisableTotpDocument,
@@ -14,7 +15,6 @@ import {
   StartTotpDocument,
 } from "./credentials.generated.ts";
 import { ProofButton } from "./ProofButton.tsx";
-import { SecretDialog } from "./SecretDialog.tsx";
 import { Setting } from "./Setting.tsx";
 import { t } from "./strings.ts";
 
@@ -74,7 +74,7 @@ function SetUp({ onCodes }: Props) {
         <FormDialog title={t.scanTitle} submitLabel={t.turnOn} onSubmit={enable} onClose={reset}>
           <QRCodeSVG className="qr-code" value={url} size={184} marginSize={4} title={t.qrCode} />
           <p>{t.typeKey}</p>
-          <code className="secret">{secret}</code>
+          <code className="copyable">{secret}</code>
           <CodeField hint={t.firstCodeHint} inputMode="numeric" />
         </FormDialog>
       )}

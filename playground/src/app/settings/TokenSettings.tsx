@@ -8,10 +8,10 @@ import { hasRole, useViewer } from "../session/session.ts";
 import { Choice, Field, Select, type FormValues } from "../ui/Form.tsx";
 import { Page } from "../ui/Page.tsx";
 import { Empty, QueryState } from "../ui/QueryState.tsx";
+import { SecretDialog } from "../ui/SecretDialog.tsx";
 import { Time } from "../ui/Time.tsx";
 import { ProofButton } from "./ProofButton.tsx";
 import { RevokeButton } from "./RevokeButton.tsx";
-import { SecretDialog } from "./SecretDialog.tsx";
 import { Setting } from "./Setting.tsx";
 import {
   CreateApiTokenDocument,

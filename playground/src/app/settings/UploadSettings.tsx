@@ -33,7 +33,7 @@ export function UploadSettings() {
       {quota && (
         <label className="small muted">
           {t.quota(formatBytes(quota.usedBytes), formatBytes(quota.limitBytes))}
-          <progress className="quota" value={quota.usedBytes} max={quota.limitBytes} />
+          <progress value={quota.usedBytes} max={quota.limitBytes} />
         </label>
       )}
       <PagedList

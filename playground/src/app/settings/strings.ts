@@ -6,9 +6,6 @@ export const t = localize({
     settings: "Settings",
     none: "None",
     next: "Continue",
-    done: "Done",
-    copy: "Copy",
-    copied: "Copied",
     download: "Download",
 
     profile: "Profile",
@@ -161,9 +158,6 @@ export const t = localize({
     settings: "设置",
     none: "未设置",
     next: "继续",
-    done: "完成",
-    copy: "复制",
-    copied: "已复制",
     download: "下载",
 
     profile: "个人资料",

@@ -9,6 +9,7 @@ import {
   ScrollText,
   Settings,
   UsersRound,
+  Webhook,
 } from "lucide-react";
 import { Suspense } from "react";
 import { NavLink, Outlet } from "react-router";
@@ -26,6 +27,7 @@ const SECTIONS = [
   { path: "log", Icon: ScrollText, role: "MODERATOR" },
   { path: "statistics", Icon: ChartColumn, role: "ADMINISTRATOR" },
   { path: "announce", Icon: Megaphone, role: "ADMINISTRATOR" },
+  { path: "webhooks", Icon: Webhook, role: "ADMINISTRATOR" },
   { path: "settings", Icon: Settings, role: "ADMINISTRATOR" },
 ] as const;
 

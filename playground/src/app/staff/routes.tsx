@@ -12,6 +12,8 @@ import { QueuePage } from "./queue/QueuePage.tsx";
 import { AnnouncePage } from "./site/AnnouncePage.tsx";
 import { SettingsPage } from "./site/SettingsPage.tsx";
 import { StaffLayout } from "./StaffLayout.tsx";
+import { DeliveriesPage } from "./webhooks/DeliveriesPage.tsx";
+import { WebhooksPage } from "./webhooks/WebhooksPage.tsx";
 import { WordsPage } from "./words/WordsPage.tsx";
 
 import "./staff.css";
@@ -36,6 +38,8 @@ export function StaffRoutes() {
             <Route path="words" element={<WordsPage />} />
             <Route path="announce" element={<AnnouncePage />} />
             <Route path="statistics" element={<StatisticsPage />} />
+            <Route path="webhooks" element={<WebhooksPage />} />
+            <Route path="webhooks/:id" element={<DeliveriesPage />} />
             <Route path="settings" element={<SettingsPage />} />
           </Route>
           <Route path="*" element={<NotFound />} />

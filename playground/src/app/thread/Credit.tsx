@@ -12,14 +12,15 @@ export function Author({ post, avatarSize }: { post: Post; avatarSize: number })
 
 export function Credit({ credit, isBrief }: { credit: SourceFragment; isBrief?: boolean }) {
   const { authorName, authorUrl, sourceUrl, license } = credit;
-  const version = /^CC BY-SA ([\d.]+)$/.exec(license)?.[1];
+  const version = /^CC BY-SA ([\d.]+)$/.exec(license ?? "")?.[1];
   const licenseUrl = version && `https://creativecommons.org/licenses/by-sa/${version}/`;
   const site = sourceUrl?.split("/")[2];
+  const linkText = site && !isBrief ? t.importedFrom(site) : t.source;
   return (
     <p className="credit">
-      <Part url={sourceUrl} text={site && !isBrief ? t.importedFrom(site) : t.source} />
-      {authorName && <Part url={authorUrl} text={authorName} />}
-      <Part url={licenseUrl} text={license} />
+      <Part url={sourceUrl} text={sourceUrl ? linkText : t.imported} />
+      {(authorName ?? authorUrl) && <Part url={authorUrl} text={authorName ?? t.originalAuthor} />}
+      {license && <Part url={licenseUrl} text={license} />}
     </p>
   );
 }

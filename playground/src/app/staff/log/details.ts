@@ -26,6 +26,9 @@ export function describeDetails({ act, details }: AuditEntryFragment) {
       return details.replace(/\w[\w ]+/g, (mark) => t.marks[mark] ?? mark);
     case "CHANGE_SETTINGS":
       return describeSettings(details);
+    case "STRIKE_LIFT":
+    case "RESTORE_LIFT":
+      return details.replace(/^\w+/, (kind) => nameOf(kind, t.lifts));
     default:
       return details;
   }

@@ -1,0 +1,46 @@
+import { localize } from "../../i18n/language.ts";
+
+export const t = localize({
+  en: {
+    title: "Strength leaderboard",
+    intros: {
+      TOTAL: "The best squat, bench press and deadlift together. It takes all three.",
+      WILKS: "The total, scored against bodyweight. It takes all three lifts.",
+      SQUAT: "Each member's best squat, as they recorded it.",
+      BENCH_PRESS: "Each member's best bench press, as they recorded it.",
+      DEADLIFT: "Each member's best deadlift, as they recorded it.",
+    },
+    rankBy: "Rank by",
+    everyone: "Everyone",
+    ownRank: (rank: string, value: string) => `You are number ${rank}, with ${value}.`,
+    nobody: "Nobody is on this leaderboard yet",
+    record: "Record a lift",
+    rank: "Rank",
+    member: "Member",
+    actions: "Actions",
+    moderate: (name: string) => `Moderate the lifts of ${name}`,
+    strike: (lift: string) => `Strike: ${lift}`,
+    allLifts: "All their lifts",
+  },
+  "zh-Hans": {
+    title: "力量排行榜",
+    intros: {
+      TOTAL: "深蹲、卧推、硬拉的最好成绩之和，三项齐全才能上榜。",
+      WILKS: "按体重折算总成绩后的得分，三项齐全才能上榜。",
+      SQUAT: "成员自行记录的深蹲最好成绩。",
+      BENCH_PRESS: "成员自行记录的卧推最好成绩。",
+      DEADLIFT: "成员自行记录的硬拉最好成绩。",
+    },
+    rankBy: "排名依据",
+    everyone: "全部",
+    ownRank: (rank, value) => `你排在第 ${rank} 名，成绩为 ${value}。`,
+    nobody: "还没有人上榜",
+    record: "记录成绩",
+    rank: "名次",
+    member: "成员",
+    actions: "操作",
+    moderate: (name) => `管理 ${name} 的成绩`,
+    strike: (lift) => `判为无效：${lift}`,
+    allLifts: "查看全部成绩",
+  },
+});
