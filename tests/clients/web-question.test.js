@@ -362,5 +362,23 @@ describe("a question's page", () => {
     assert.match(await target("From tea.example.com"), /^https:\/\/tea\.example\.com\/\w+\/3$/);
     assert.equal(await target("Sample author"), "https://tea.example.com/users/7");
     assert.equal(await target("CC BY-SA 4.0"), "https://creativecommons.org/licenses/by-sa/4.0/");
+
+    // Other sources may name less.
+    let unknown;
+    await page.route("**/graphql", async (route) => {
+      const reply = await (await route.fetch()).text();
+      const json = JSON.parse(reply, (key, value) => (unknown.includes(key) ? null : value));
+      await route.fulfill({ json });
+    });
+    async function creditWithout(...fields) {
+      unknown = fields;
+      await page.reload();
+      await page.locator(".credit").waitFor();
+      return page.locator(".credit bdi").allInnerTexts();
+    }
+    assert.deepEqual(await creditWithout("license"), ["From tea.example.com", "Sample author"]);
+    assert.deepEqual(await creditWithout("license", "sourceUrl", "authorName", "authorUrl"), [
+      "Imported",
+    ]);
   });
 });
