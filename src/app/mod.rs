@@ -23,19 +23,20 @@ pub(crate) struct App {
 
 impl App {
     pub async fn open(config: &Config) -> anyhow::Result<Self> {
-        Self::on(Db::open(&config.database).await?, config).await
-    }
-
-    /// Neither makes a site nor migrates one.
-    pub async fn open_as_it_is(config: &Config) -> anyhow::Result<Self> {
-        Self::on(Db::open_as_it_is(&config.database).await?, config).await
-    }
-
-    async fn on(db: Db, config: &Config) -> anyhow::Result<Self> {
+        let db = Db::open(&config.database).await?;
         let redis = match &config.redis {
             Some(redis) => Some(Redis::connect(redis, &db.site_id).await?),
             None => None,
         };
+        Self::on(db, redis, config).await
+    }
+
+    /// Needs no Redis, since servers also find its commits in the journal.
+    pub async fn alone(db: Db, config: &Config) -> anyhow::Result<Self> {
+        Self::on(db, None, config).await
+    }
+
+    async fn on(db: Db, redis: Option<Redis>, config: &Config) -> anyhow::Result<Self> {
         let store = Store::open(
             db,
             Cache::new(config.cache_bytes, config.cache_lifetime),

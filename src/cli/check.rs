@@ -8,6 +8,7 @@ use crate::app::App;
 use crate::config::Config;
 use crate::features::counters::{self, Counter};
 use crate::features::{Store, search};
+use crate::platform::db::Db;
 use crate::platform::error::Error;
 use crate::platform::progress;
 
@@ -16,7 +17,7 @@ const EXAMPLES: usize = 5;
 const ROUNDS: usize = 10;
 
 pub async fn run(config: &Config, repair: bool) -> anyhow::Result<()> {
-    let app = App::open_as_it_is(config).await?;
+    let app = App::alone(Db::open_as_it_is(&config.database).await?, config).await?;
     let checking = async {
         let mut wrong = 0;
         for counter in &counters::ALL {

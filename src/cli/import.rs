@@ -4,25 +4,59 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, anyhow};
-use clap::Subcommand;
-use indicatif::ProgressBar;
+use clap::{Args, Subcommand};
 use url::Url;
 
 use crate::app::App;
 use crate::config::Config;
-use crate::features::import::{Summary, sample, stackexchange};
-use crate::features::{Store, search};
+use crate::features::import::crawl::{self, Charset, Recipe};
+use crate::features::import::dates::{DateOrder, Dates};
+use crate::features::import::{Import, Summary, Target, file, sample, stackexchange};
+use crate::features::search;
+use crate::platform::db::Db;
 use crate::platform::progress;
 
+#[derive(Args)]
+pub struct Command {
+    #[command(subcommand)]
+    source: Source,
+    /// Read everything and print the summary, but write nothing
+    #[arg(long, global = true)]
+    dry_run: bool,
+}
+
 #[derive(Subcommand)]
-pub enum Source {
-    /// Import one site of a Stack Exchange data dump. Running it again adds only what is new
+enum Source {
+    /// Import one site of a Stack Exchange data dump
     Stackexchange {
-        /// The .7z archive as published, or the folder that it was unpacked to
+        /// The .7z archive as published, any one of a large site's archives, or a folder of the files
         path: PathBuf,
         /// The site that credits link to, if PATH is not named after it: beer.stackexchange.com
         #[arg(long, value_name = "HOST", value_parser = site_url)]
         site: Option<Url>,
+    },
+    /// Import questions and answers from CSV, or from JSON Lines if FILE ends in .jsonl or .json
+    File {
+        file: PathBuf,
+        /// The file's encoding, if it is not UTF-8 and has no byte order mark: gbk, windows-1252
+        #[arg(long, value_name = "NAME", value_parser = |label: &str| Charset::try_from(label.to_owned()))]
+        encoding: Option<Charset>,
+        /// Whether 01/02/2024 has its day or its month first, if no other date shows that
+        #[arg(long, value_name = "ORDER")]
+        date_order: Option<DateOrder>,
+        /// Bodies and answers are HTML, not Markdown or plain text
+        #[arg(long)]
+        html: bool,
+        /// The licence to show with each post
+        #[arg(long, value_name = "NAME")]
+        license: Option<String>,
+    },
+    /// Import a forum by reading its pages, as a TOML recipe says
+    Crawl {
+        recipe: PathBuf,
+        /// Fetch the threads that an earlier run finished too, for their new answers
+        #[arg(long)]
+        revisit: bool,
     },
 }
 
@@ -31,28 +65,65 @@ fn site_url(typed: &str) -> anyhow::Result<Url> {
     Url::parse(&format!("https://{host}")).context("expected a host name")
 }
 
-pub async fn run(
-    config: &Config,
-    Source::Stackexchange { path, site }: Source,
-) -> anyhow::Result<()> {
-    import(config, move |store, progress| stackexchange::import(store, &path, site, progress)).await
+pub async fn run(config: &Config, Command { source, dry_run }: Command) -> anyhow::Result<()> {
+    let zone = config.utc_offset;
+    let read = move |import: Import<'_>| match source {
+        Source::Stackexchange { path, site } => stackexchange::import(import, &path, site),
+        Source::File { file, encoding, date_order, html, license } => {
+            let (encoding, dates) = (encoding.map(|it| it.0), Dates { order: date_order, zone });
+            file::import(import, &file, file::Options { encoding, dates, is_html: html, license })
+        }
+        Source::Crawl { recipe, revisit } => {
+            crawl::import(import, &Recipe::read(&recipe)?, zone, revisit)
+        }
+    };
+    import(config, dry_run, read).await
 }
 
 pub async fn seed(config: &Config, questions: u32) -> anyhow::Result<()> {
-    import(config, move |store, progress| sample::import(store, questions, progress)).await
+    import(config, false, move |import| sample::import(import, questions)).await
 }
 
 async fn import(
     config: &Config,
-    source: impl FnOnce(&Store, &ProgressBar) -> anyhow::Result<Summary> + Send + 'static,
+    is_dry_run: bool,
+    source: impl FnOnce(Import<'_>) -> anyhow::Result<()> + Send + 'static,
 ) -> anyhow::Result<()> {
-    let app = App::open(config).await?;
-    app.store.db.expect_bulk_writes().await?;
-    let progress = progress::bar()?;
-    let store = app.store.clone();
-    let importing = tokio::task::spawn_blocking(move || source(&store, &progress));
-    let (outcome, indexed) = search::index_during(&app.store, importing).await;
-    app.close().await;
-    write!(std::io::stdout(), "{}", outcome??)?;
+    let db = if is_dry_run {
+        Db::find(&config.database).await?
+    } else {
+        Some(Db::open(&config.database).await?)
+    };
+    let app = match db {
+        Some(db) => Some(App::alone(db, config).await?),
+        None => None,
+    };
+    let written = app.as_ref().filter(|_| !is_dry_run).map(|app| app.store.clone());
+    if let Some(store) = &written {
+        store.db.expect_bulk_writes().await?;
+    }
+    let (progress, store) = (progress::bar()?, app.as_ref().map(|app| app.store.clone()));
+    let importing = tokio::task::spawn_blocking(move || {
+        let target = match store.as_deref() {
+            Some(store) if !is_dry_run => Target::Site(store),
+            store => Target::DryRun(store),
+        };
+        let mut summary = Summary::default();
+        (source(Import { target, summary: &mut summary, progress: &progress }), summary)
+    });
+    let (ended, indexed) = match &written {
+        Some(store) => search::index_during(store, importing).await,
+        None => (importing.await, Ok(())),
+    };
+    if let Some(app) = app {
+        app.close().await;
+    }
+    // Also after a failure, since what was taken until then is kept.
+    let (outcome, mut summary) = ended?;
+    if is_dry_run {
+        summary.note("This was a dry run, and nothing was written.");
+    }
+    write!(std::io::stdout(), "{summary}")?;
+    outcome?;
     indexed.map_err(|error| anyhow!("cannot finish the search index: {}", error.cause()))
 }

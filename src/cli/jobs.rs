@@ -8,6 +8,7 @@ use clap::{Args, Subcommand};
 use crate::app::App;
 use crate::config::Config;
 use crate::features::Store;
+use crate::platform::db::Db;
 use crate::platform::error::Error;
 use crate::platform::store::Fate;
 
@@ -32,7 +33,7 @@ pub struct Chosen {
 }
 
 pub async fn run(config: &Config, command: Command) -> anyhow::Result<()> {
-    let app = App::open_as_it_is(config).await?;
+    let app = App::alone(Db::open_as_it_is(&config.database).await?, config).await?;
     let outcome = act(&app.store, command).await;
     app.close().await;
     outcome

@@ -34,9 +34,8 @@ struct Arguments {
 enum Command {
     /// Serve the API (the default)
     Serve,
-    /// Bring in content from another site
-    #[command(subcommand)]
-    Import(import::Source),
+    /// Bring in content from elsewhere. Running it again adds only what is new
+    Import(import::Command),
     /// Fill the site with sample content, tagged `sample`, whose members cannot sign in
     Seed {
         /// How many sample questions the site should have. Those already there count

@@ -50,8 +50,13 @@ impl MarkdownConverter {
         Self { simplifier, careful: builder().build(), eager }
     }
 
+    /// With absolute links, and only the tags that a post may hold.
+    pub fn simplify(&self, html: &str) -> String {
+        self.simplifier.clean(html).to_string()
+    }
+
     pub fn convert(&self, html: &str) -> std::io::Result<String> {
-        let html = self.simplifier.clean(html).to_string();
+        let html = self.simplify(html);
         let careful = self.careful.convert(html.as_str())?;
         if !DELICATE_TAGS.iter().any(|tag| careful.contains(&format!("<{tag}>"))) {
             return Ok(careful);

@@ -12,6 +12,17 @@ const MAX_NESTING: usize = 64;
 const MAX_NODES: usize = 50_000;
 
 pub fn render(source: &str) -> String {
+    render_with(source, options())
+}
+
+/// With a break at the end of each line, as in a spreadsheet's cell.
+pub fn render_by_line(source: &str) -> String {
+    let mut options = options();
+    options.render.hardbreaks = true;
+    render_with(source, options)
+}
+
+fn render_with(source: &str, options: Options<'_>) -> String {
     let arena = Arena::new();
     let document = parse(&arena, source);
 
@@ -37,7 +48,7 @@ pub fn render(source: &str) -> String {
     }
 
     let mut rendered = String::new();
-    match comrak::format_html(document, &options(), &mut rendered) {
+    match comrak::format_html(document, &options, &mut rendered) {
         Ok(()) => html::sanitise(&bare_links::remove_marks(&rendered)),
         Err(_) => html::preformatted(source),
     }

@@ -19,6 +19,6 @@ pub mod request_id;
 pub mod sms;
 pub mod store;
 pub mod throttle;
-mod web;
+pub mod web;
 pub mod webhook;
 pub mod workers;

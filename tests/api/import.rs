@@ -54,7 +54,7 @@ async fn an_archive_is_imported_whole_under_a_running_server() {
     let summary = site.import(&tea_site(2015).archived("tea.stackexchange.com.7z")).await.unwrap();
     for line in [
         "users 5 0 questions 2 0 tags 3 0 answers 3 0 accepted answers 1 0 comments 1 0",
-        "Skipped 301 in Posts.xml: it is a tag wiki",
+        "Skipped 301 in Posts.xml: it is a tag wiki or another page of the site (Id 6, 100 to 399)",
         "Skipped 1 in Posts.xml: its question is not in the dump (Id 7)",
         "Skipped 1 in Posts.xml: its CreationDate is not a date like 2014-01-21T20:26:05 (Id 8)",
         "Skipped 1 in Comments.xml: its post was not imported (Id 2)",
@@ -229,4 +229,136 @@ async fn a_damaged_dump_is_named_and_a_whole_one_finishes_the_job() {
     site.import(&tea_site(2015).unpacked("whole")).await.unwrap();
     assert_eq!((site.count("post").await, site.count("member").await), (6, 5));
     site.assert_counters_are_exact().await;
+}
+
+/// Question 1 was edited twice. 2 duplicates 3, which duplicates 1. 4 was closed, 5 was reopened,
+/// 6 and 7 duplicate each other, and 8's original is gone.
+fn edited_site() -> Dump {
+    let question = |id: u32| {
+        let closed = if [1, 5].contains(&id) { "" } else { r#"ClosedDate="2016-01-01T00:00:00""# };
+        format!(
+            r#"Id="{id}" PostTypeId="1" CreationDate="2015-01-0{id}T00:00:00" Title="Q{id}" Tags="|tea|" {closed} Body="&lt;h1&gt;Steep&lt;/h1&gt;&lt;p&gt;&lt;a href=&quot;/q/2&quot; onclick=&quot;x()&quot;&gt;it&lt;/a&gt;&lt;/p&gt;""#
+        )
+    };
+    let change = |(kind, post, day, text): (u32, u32, u32, &str)| {
+        format!(
+            r#"Id="{kind}{day}" PostHistoryTypeId="{kind}" PostId="{post}" RevisionGUID="{post}-{day}" CreationDate="2015-01-0{day}T00:00:00" Text="{text}""#
+        )
+    };
+    let history = [
+        (2, 1, 1, "first&#xD;&#xA;draft"),
+        (1, 1, 1, "Old title"),
+        (3, 1, 1, "&lt;tee&gt;&lt;leaf&gt;"),
+        (2, 2, 2, "Another's"),
+        (8, 1, 5, "#Steep&#xA;[it][1]&#xA;&#xA;  [1]: /q/2"),
+        (4, 1, 3, "Q1"),
+        (6, 1, 3, "&lt;tea&gt;"),
+        (10, 1, 4, "{}"),
+    ];
+    let link = |(from, to, kind): (u32, u32, u32)| {
+        format!(r#"Id="{from}" PostId="{from}" RelatedPostId="{to}" LinkTypeId="{kind}""#)
+    };
+    let links = [(2, 3, 3), (3, 1, 3), (4, 1, 1), (5, 1, 3), (6, 7, 3), (7, 6, 3), (8, 99, 3)];
+    Dump::new(&[
+        ("Users", Vec::new()),
+        ("Posts", (1..=8).map(question).collect()),
+        ("PostHistory", history.map(change).into()),
+        ("PostLinks", links.map(link).into()),
+    ])
+}
+
+#[tokio::test]
+async fn a_large_sites_archives_bring_history_markdown_and_closures() {
+    let (site, dump) = (Site::new().await, edited_site());
+    let folder = dump.archived_by_table("tea.stackexchange.com");
+    let summary = site.import(folder).await.unwrap();
+    assert!(summary.contains("questions 8 0 tags 1 0 duplicates 2 0 closed 4 0"), "{summary}");
+    let fields = "title body bodyHtml editedAt isLocked duplicateOf { title } revisions { nodes { title body tags createdAt } }";
+    let node = site.start().await;
+    let mut questions =
+        node.get(&format!("{{ questions {{ nodes {{ {fields} }} }} }}")).await["nodes"].take();
+    questions.as_array_mut().unwrap().reverse();
+
+    let markdown = "#Steep\n[it][1]\n\n  [1]: /q/2";
+    assert_eq!(
+        (&questions[0]["body"], &questions[0]["editedAt"]),
+        (&json!(markdown), &json!("2015-01-05T00:00:00.000Z"))
+    );
+    let link = r#"<a href="https://tea.stackexchange.com/q/2" rel="nofollow ugc noopener noreferrer">it</a>"#;
+    assert_eq!(questions[0]["bodyHtml"], format!("<h1>Steep</h1><p>{link}</p>"));
+    assert_eq!(
+        questions[0]["revisions"]["nodes"],
+        json!([
+            { "title": "Q1", "body": markdown, "tags": ["tea"], "createdAt": "2015-01-05T00:00:00.000Z" },
+            { "title": "Q1", "body": "first\ndraft", "tags": ["tea"], "createdAt": "2015-01-03T00:00:00.000Z" },
+            { "title": "Old title", "body": "first\ndraft", "tags": ["tee", "leaf"], "createdAt": "2015-01-01T00:00:00.000Z" },
+        ])
+    );
+    assert_eq!(
+        (&questions[1]["body"], &questions[1]["editedAt"]),
+        (&json!("Another's"), &Value::Null)
+    );
+    assert!(questions[2]["body"].as_str().unwrap().starts_with("# Steep"), "made from its HTML");
+    assert_eq!(
+        pluck(&questions, "/isLocked"),
+        json!([false, false, false, true, false, true, true, true])
+    );
+    let original = json!({ "title": "Q1" });
+    assert_eq!(
+        pluck(&questions, "/duplicateOf"),
+        json!([null, original, original, null, null, null, null, null])
+    );
+    site.assert_counters_are_exact().await;
+
+    // What a moderator has reopened stays open. One archive leads to those of its own site.
+    site.sql("UPDATE post SET is_locked = false").await;
+    std::fs::copy(folder.join("tea.stackexchange.com-Posts.7z"), folder.join("other.com-Posts.7z"))
+        .unwrap();
+    assert!(site.import(folder).await.unwrap_err().contains("one site at a time"));
+    let summary = site.import(&folder.join("tea.stackexchange.com-Users.7z")).await.unwrap();
+    assert!(summary.contains("duplicates 0 2 closed 0 4"), "{summary}");
+    assert_eq!(site.count("post WHERE is_locked").await, 0);
+}
+
+#[tokio::test]
+async fn a_dry_run_says_what_the_import_will_and_writes_nothing() {
+    for dump in [tea_site(2015), edited_site()] {
+        let (site, path) = (Site::new().await, dump.unpacked("dump"));
+        let dry_run = async || {
+            let summary = site.import_from("stackexchange", &path, &["--dry-run"]).await.unwrap();
+            summary
+                .strip_suffix(" This was a dry run, and nothing was written.")
+                .unwrap()
+                .to_owned()
+        };
+        let foretold = dry_run().await;
+        assert_eq!(site.folder.path().read_dir().unwrap().count(), 0);
+        assert!(site.shell(&["check"]).await.unwrap_err().contains("there is no site"));
+        assert_eq!(site.import(&path).await.unwrap(), foretold);
+        assert_eq!(dry_run().await, site.import(&path).await.unwrap());
+    }
+}
+
+#[tokio::test]
+async fn an_import_that_was_killed_is_finished_by_running_it_again() {
+    let post = |id: u32| match id % 2 {
+        0 => format!(
+            r#"Id="{id}" PostTypeId="1" CreationDate="2015-01-01T00:00:00" Title="Q{id}" Body="x""#
+        ),
+        _ => format!(
+            r#"Id="{id}" PostTypeId="2" ParentId="{}" CreationDate="2015-01-01T00:00:00" Body="x""#,
+            id - 1
+        ),
+    };
+    let (site, dump) = (
+        Site::new().await,
+        Dump::new(&[("Users", Vec::new()), ("Posts", (0..4000).map(post).collect())]),
+    );
+    site.kill_import_from("stackexchange", &dump.unpacked("dump")).await;
+    site.import(&dump.unpacked("dump")).await.unwrap();
+    assert_eq!(
+        (site.count("post").await, site.count("post WHERE answer_count = 1").await),
+        (4000, 2000)
+    );
+    site.shell(&["check"]).await.unwrap();
 }

@@ -32,7 +32,18 @@ async fn it_leaves_no_trace_while_it_is_off() {
     let page = async |path| node.http.get(node.url(path)).send().await.unwrap();
     let said =
         (ann.get(schema).await.to_string() + &page("/").await.text().await.unwrap()).to_lowercase();
-    for word in ["lifting", "liftinput", "liftedge", "_lift", "wilks", "barpath", "onerepmax", "strength", "weightunit", "plate"] {
+    for word in [
+        "lifting",
+        "liftinput",
+        "liftedge",
+        "_lift",
+        "wilks",
+        "barpath",
+        "onerepmax",
+        "strength",
+        "weightunit",
+        "plate",
+    ] {
         assert!(!said.contains(word), "{word}");
     }
     assert!(ann.get(r#"{ __type(name: "Lift") { name } }"#).await.is_null());

@@ -24,6 +24,8 @@ mod hiding;
 mod http;
 mod images;
 mod import;
+mod import_crawl;
+mod import_file;
 mod lifting;
 mod limits;
 mod lists;

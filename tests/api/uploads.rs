@@ -264,6 +264,19 @@ async fn uploads_live_in_s3() {
     );
     assert!(objects().await == 4 && !site.folder.path().join("uploads").exists());
 
+    let (moved, backup) = (Site::new().await, site.path("backup.zip"));
+    let s3_flags = [
+        "--s3-url",
+        &format!("{url}/{prefix}"),
+        "--s3-key-id",
+        &variable("KEY_ID"),
+        "--s3-secret",
+        &variable("SECRET"),
+    ];
+    site.shell(&[&["backup", &backup], &s3_flags[..]].concat()).await.unwrap();
+    moved.shell(&["restore", &backup]).await.unwrap();
+    assert_eq!(moved.start().await.download(&image["url"]).await, picture(300));
+
     let river = river.at(&node);
     let name = image["url"].as_str().unwrap().rsplit_once('/').unwrap().1;
     assert_eq!(crate::own_data::export(&river).await[&format!("uploads/{name}")], picture(300));

@@ -1,6 +1,7 @@
 //! The write path that every source shares: batches that skip the rows already imported.
 
 use std::collections::{HashMap, HashSet};
+use std::hash::BuildHasher;
 
 use anyhow::anyhow;
 use entity::{PostId, import_mark, imported_row, post};
@@ -11,8 +12,9 @@ use sea_orm::{
 };
 use tokio::runtime::Handle;
 
+use super::Summary;
 use crate::events::Event;
-use crate::features::posts::rows::{self, NewPost};
+use crate::features::posts::rows::{self, NewPost, Placement};
 use crate::features::{Store, Transaction};
 use crate::platform::db::Dialect;
 use crate::platform::error::Result;
@@ -23,11 +25,21 @@ pub const BATCH: usize = 1024;
 
 /// Something that a source's row becomes.
 pub trait Importable: Sized + Send + Sync + 'static {
+    const AT_ONCE: usize = BATCH;
+
+    fn is_question(&self) -> bool {
+        false
+    }
+
     /// Returns the new ids in the same order.
     fn insert(tx: &Transaction, rows: &[&Self]) -> impl Future<Output = Result<Vec<i64>>> + Send;
 }
 
 impl Importable for NewPost {
+    fn is_question(&self) -> bool {
+        matches!(self.placement, Placement::Question { .. })
+    }
+
     async fn insert(tx: &Transaction, posts: &[&Self]) -> Result<Vec<i64>> {
         Ok(rows::insert_imported(tx, posts).await?.iter().map(|post| post.0).collect())
     }
@@ -45,39 +57,101 @@ pub struct LocalPost {
     pub thread: PostId,
 }
 
-/// Blocks on each write, so use it off the async threads.
+#[derive(Clone, Copy)]
+pub enum Target<'a> {
+    Site(&'a Store),
+    /// Nothing is written. The site, if there is one yet, tells which rows it has.
+    DryRun(Option<&'a Store>),
+}
+
+/// Blocks on each statement, so use it off the async threads.
 pub struct Sink<'a> {
-    store: &'a Store,
+    target: Target<'a>,
     source: String,
+    /// In a dry run, the id that each new row is said to have, and whether it is a question.
+    pretended: HashMap<i64, bool>,
 }
 
 impl<'a> Sink<'a> {
     /// `marks` are facts that only this source's data holds. If an earlier import shared one, this
     /// is the same source, whatever its file is called.
-    pub fn open(store: &'a Store, marks: Vec<String>) -> anyhow::Result<Self> {
-        Ok(Self { store, source: write(store, Recognise { marks })? })
+    pub fn open(target: Target<'a>, marks: Vec<String>) -> anyhow::Result<Self> {
+        let source = match target {
+            Target::Site(store) => write(store, Recognise { marks })?,
+            Target::DryRun(None) => String::new(),
+            Target::DryRun(Some(store)) => {
+                let db = &store.db.reader;
+                let known = db.find_any::<import_mark::Entity, _>(import_mark::Column::Mark, marks);
+                let known = Handle::current().block_on(known)?;
+                known.into_iter().next().map(|mark| mark.source).unwrap_or_default()
+            }
+        };
+        Ok(Self { target, source, pretended: HashMap::new() })
     }
 
     /// Stores rows under their ids in the source, and returns what became of each, in order.
     pub fn put<T: Importable>(
-        &self,
+        &mut self,
         table: &'static str,
         rows: Vec<(String, T)>,
     ) -> anyhow::Result<Vec<Stored>> {
-        if rows.is_empty() {
-            return Ok(Vec::new());
+        let Target::Site(store) = self.target else { return self.pretend(table, &rows) };
+        let (mut rows, mut stored) = (rows.into_iter(), Vec::new());
+        while rows.len() > 0 {
+            let rows = rows.by_ref().take(T::AT_ONCE).collect();
+            stored.extend(write(store, Put { source: self.source.clone(), table, rows })?);
         }
-        write(self.store, Put { source: self.source.clone(), table, rows })
+        Ok(stored)
     }
 
-    /// The posts that were stored under some of these ids.
+    /// As [`Sink::put`], for a table that the summary counts under its own name. Gives the ids.
+    pub fn put_counted<T: Importable>(
+        &mut self,
+        summary: &mut Summary,
+        table: &'static str,
+        rows: Vec<(String, T)>,
+    ) -> anyhow::Result<Vec<i64>> {
+        let stored = self.put(table, rows)?;
+        stored.iter().for_each(|row| summary.take(table, row.is_new));
+        Ok(stored.iter().map(|row| row.local_id).collect())
+    }
+
+    fn pretend<T: Importable>(
+        &mut self,
+        table: &str,
+        rows: &[(String, T)],
+    ) -> anyhow::Result<Vec<Stored>> {
+        let known = self.posts(table, rows.iter().map(|(id, _)| id.clone()).collect())?;
+        let outcomes = rows.iter().map(|(id, row)| match known.get(id) {
+            Some(known) => Stored { local_id: known.id.0, is_new: false },
+            None => {
+                let local_id = pretended_id(table, id);
+                Stored {
+                    local_id,
+                    is_new: self.pretended.insert(local_id, row.is_question()).is_none(),
+                }
+            }
+        });
+        Ok(outcomes.collect())
+    }
+
+    /// What was stored under some of these ids. Each one's `thread` holds only if they are posts.
     pub fn posts(
         &self,
-        table: &'static str,
+        table: &str,
         ids: HashSet<String>,
     ) -> anyhow::Result<HashMap<String, LocalPost>> {
         use imported_row::Column::{LocalId, SourceId};
-        let db = &self.store.db.reader;
+        let pretended = ids.iter().filter_map(|key| {
+            let id = PostId(pretended_id(table, key));
+            let thread = if *self.pretended.get(&id.0)? { id } else { PostId(0) };
+            Some((key.clone(), LocalPost { id, thread }))
+        });
+        let mut posts: HashMap<_, _> = pretended.collect();
+        let (Target::Site(store) | Target::DryRun(Some(store))) = self.target else {
+            return Ok(posts);
+        };
+        let db = &store.db.reader;
         let thread = post::Entity::find()
             .select_only()
             .column(post::Column::QuestionId)
@@ -88,10 +162,16 @@ impl<'a> Sink<'a> {
             .expr(thread.into_query())
             .into_tuple::<(String, PostId, Option<PostId>)>();
         let found = Handle::current().block_on(found.all(db))?.into_iter();
-        Ok(found
-            .map(|(key, id, thread)| (key, LocalPost { id, thread: thread.unwrap_or(id) }))
-            .collect())
+        posts.extend(
+            found.map(|(key, id, thread)| (key, LocalPost { id, thread: thread.unwrap_or(id) })),
+        );
+        Ok(posts)
     }
+}
+
+/// Negative, as no real one is.
+fn pretended_id(table: &str, id: &str) -> i64 {
+    foldhash::quality::FixedState::default().hash_one((table, id)).cast_signed() | i64::MIN
 }
 
 fn stored_under<'a>(

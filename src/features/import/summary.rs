@@ -3,13 +3,18 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-const EXAMPLES: usize = 5;
+/// A file or a site, and what its rows are known by.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Rows {
+    pub of: &'static str,
+    pub by: &'static str,
+}
 
 #[derive(Default)]
 pub struct Summary {
     /// In the order first met.
     taken: Vec<(&'static str, Tally)>,
-    skipped: BTreeMap<(&'static str, String), Skipped>,
+    skipped: BTreeMap<(Rows, String), Skipped>,
     notes: Vec<String>,
 }
 
@@ -22,7 +27,28 @@ struct Tally {
 #[derive(Default)]
 struct Skipped {
     count: u64,
-    examples: Vec<String>,
+    names: String,
+    /// The last name, if it is a number, and where a range that ends with it would be written.
+    last: Option<(i64, usize)>,
+}
+
+impl Skipped {
+    /// Numbers that follow each other become a range.
+    fn add(&mut self, name: &str) {
+        let number = name.parse::<i64>().ok();
+        self.count += 1;
+        self.last = match (self.last, number) {
+            (Some((last, end)), Some(number)) if last.checked_add(1) == Some(number) => {
+                self.names.replace_range(end.., &format!(" to {number}"));
+                Some((number, end))
+            }
+            _ => {
+                self.names += if self.count > 1 { ", " } else { "" };
+                self.names.extend(name.escape_debug());
+                number.map(|number| (number, self.names.len()))
+            }
+        };
+    }
 }
 
 impl Summary {
@@ -36,32 +62,25 @@ impl Summary {
         *(if is_new { &mut tally.new } else { &mut tally.known }) += 1;
     }
 
-    pub(super) fn skip(&mut self, file: &'static str, id: &str, reason: &str) {
-        let skipped = self.skipped.entry((file, reason.to_owned())).or_default();
-        skipped.count += 1;
-        if skipped.examples.len() < EXAMPLES {
-            skipped.examples.push(id.escape_debug().to_string());
-        }
+    pub(super) fn skip(&mut self, rows: Rows, name: &str, reason: &str) {
+        self.skipped.entry((rows, reason.to_owned())).or_default().add(name);
     }
 
-    pub(super) fn note(&mut self, note: impl Into<String>) {
+    pub fn note(&mut self, note: impl Into<String>) {
         self.notes.push(note.into());
     }
 }
 
 impl fmt::Display for Summary {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(out, "{:<18}{:>10}{:>15}", "", "imported", "already there")?;
+        if !self.taken.is_empty() {
+            writeln!(out, "{:<18}{:>10}{:>15}", "", "imported", "already there")?;
+        }
         for (what, Tally { new, known }) in &self.taken {
             writeln!(out, "{what:<18}{new:>10}{known:>15}")?;
         }
-        for ((file, reason), Skipped { count, examples }) in &self.skipped {
-            let more = if *count as usize > examples.len() { ", …" } else { "" };
-            writeln!(
-                out,
-                "Skipped {count} in {file}: {reason} (Id {}{more})",
-                examples.join(", ")
-            )?;
+        for ((Rows { of, by }, reason), Skipped { count, names, .. }) in &self.skipped {
+            writeln!(out, "Skipped {count} in {of}: {reason} ({by} {names})")?;
         }
         self.notes.iter().try_for_each(|note| writeln!(out, "{note}"))
     }

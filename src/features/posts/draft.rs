@@ -8,13 +8,13 @@ use crate::content::names::{self, Username};
 use crate::content::{html, markdown, mentions, text};
 use crate::features::words::Screen;
 
-const TITLE_LENGTH: RangeInclusive<usize> = 2..=200;
+pub const TITLE_LENGTH: RangeInclusive<usize> = 2..=200;
 const MAX_POST_LENGTH: usize = 50_000;
 const MAX_COMMENT_LENGTH: usize = 5_000;
 /// An unclosed link is repeated in each block after it, which can make megabytes.
 const MAX_HTML_BYTES: usize = 1 << 20;
 const EXCERPT_LENGTH: usize = 200;
-const MAX_TAGS: usize = 5;
+pub const MAX_TAGS: usize = 5;
 
 #[derive(Clone, Default)]
 pub struct Body {
@@ -32,6 +32,30 @@ impl Body {
     /// Takes a while on long text, so call it off the async threads.
     pub fn render(source: String, kind: Kind) -> Self {
         Self::with_html(markdown::render(&source), source, None, kind)
+    }
+
+    /// For text that was typed where each line break shows.
+    pub fn render_by_line(source: String, kind: Kind) -> Self {
+        Self::with_html(markdown::render_by_line(&source), source, None, kind)
+    }
+
+    /// For Markdown of another dialect, with the HTML that its site made of it.
+    pub fn as_published(source: String, published: &str, kind: Kind) -> Self {
+        Self::with_html(html::sanitise(published), source, None, kind)
+    }
+
+    /// Refuses an imported post that no member could have written.
+    pub fn within_limits(
+        source: String,
+        render: impl FnOnce(String) -> Self,
+    ) -> Result<Self, String> {
+        if source.chars().count() > MAX_POST_LENGTH {
+            return Err(format!("its text is longer than {MAX_POST_LENGTH} characters"));
+        }
+        let body = render(source);
+        (body.html.len() <= MAX_HTML_BYTES)
+            .then_some(body)
+            .ok_or("its text makes over 1 MiB of HTML".into())
     }
 
     fn with_html(html: String, source: String, masked: Option<String>, kind: Kind) -> Self {

@@ -22,7 +22,7 @@ pub mod withholding;
 
 use std::time::Duration;
 
-pub use self::draft::{Body, preview};
+pub use self::draft::{Body, MAX_TAGS, TITLE_LENGTH, preview};
 pub use self::publish::{Form, Target, publish};
 use crate::platform::rate_limit::Limit;
 

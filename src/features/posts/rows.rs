@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use entity::post::{ActiveModel, Column, Entity, Kind, Model, Visibility};
-use entity::{MemberId, Millis, PostId, post_credit, post_text};
+use entity::{MemberId, Millis, PostId, post_credit, post_revision, post_text};
 use sea_orm::sea_query::{Expr, ExprTrait};
 use sea_orm::{ColumnTrait, EntityTrait, IntoActiveModel, NotSet, QueryFilter, QuerySelect, Set};
 
@@ -33,12 +33,28 @@ pub enum Placement {
 }
 
 /// What an imported post brings with it.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Origin {
     pub upvotes: i32,
     pub downvotes: i32,
     pub views: i32,
     pub credit: Option<Credit>,
+    pub history: History,
+}
+
+#[derive(Clone, Default)]
+pub struct History {
+    /// The versions before the current one, oldest first.
+    pub replaced: Vec<Version>,
+    pub edited_at: Option<Millis>,
+}
+
+#[derive(Clone, Default)]
+pub struct Version {
+    pub title: Option<String>,
+    pub body: String,
+    pub tags: Vec<String>,
+    pub created_at: Millis,
 }
 
 #[derive(Clone)]
@@ -69,11 +85,12 @@ impl NewPost {
         };
         let (upvotes, downvotes) =
             self.origin.as_ref().map_or((0, 0), |origin| (origin.upvotes, origin.downvotes));
+        let history = self.origin.as_ref().map(|origin| &origin.history);
         ActiveModel {
             id: NotSet,
             kind: Set(kind),
             visibility: Set(Visibility::Visible),
-            revision: Set(1),
+            revision: Set(1 + history.map_or(0, |it| it.replaced.len() as i32)),
             author_id: Set(self.author),
             question_id: Set(question),
             parent_id: Set(parent),
@@ -88,7 +105,7 @@ impl NewPost {
             base_downvotes: Set(downvotes),
             view_count: Set(self.origin.as_ref().map_or(0, |origin| origin.views)),
             created_at: Set(self.created_at),
-            edited_at: Set(None),
+            edited_at: Set(history.and_then(|it| it.edited_at)),
             client_key: Set(self.client_key.clone()),
             title: Set(self
                 .masked_title
@@ -113,8 +130,25 @@ impl NewPost {
         .into_active_model()
     }
 
+    fn revision_rows(&self, post_id: PostId) -> impl Iterator<Item = post_revision::ActiveModel> {
+        let replaced = self.origin.iter().flat_map(|origin| &origin.history.replaced);
+        (1..).zip(replaced).map(move |(number, version)| {
+            let row = post_revision::Model {
+                post_id,
+                number,
+                title: version.title.as_deref().map(text::single_line),
+                source_body: version.body.clone(),
+                masked_body: None,
+                tags: version.tags.join(" "),
+                created_at: version.created_at,
+            };
+            row.into_active_model()
+        })
+    }
+
     fn credit_row(&self, post_id: PostId) -> Option<post_credit::ActiveModel> {
-        let Credit { author_name, author_url, source_url, license } = self.origin.clone()?.credit?;
+        let Credit { author_name, author_url, source_url, license } =
+            self.origin.as_ref()?.credit.clone()?;
         Some(
             post_credit::Model { post_id, author_name, author_url, source_url, license }
                 .into_active_model(),
@@ -131,6 +165,7 @@ pub async fn insert(tx: &Transaction, new: &[&NewPost]) -> Result<Vec<Model>> {
     let pairs = || new.iter().zip(&posts);
     tx.insert_all(pairs().map(|(new, post)| new.text_row(post.id)).collect()).await?;
     tx.insert_all(pairs().filter_map(|(new, post)| new.credit_row(post.id)).collect()).await?;
+    tx.insert_all(pairs().flat_map(|(new, post)| new.revision_rows(post.id)).collect()).await?;
     let tagged = pairs().filter_map(|(new, post)| match &new.placement {
         Placement::Question { tags, .. } => Some((post, tags.as_slice())),
         _ => None,

@@ -62,18 +62,30 @@ impl Db {
 
     /// For commands that would mislead on a new site, and must not change an old one.
     pub async fn open_as_it_is(location: &Location) -> anyhow::Result<Self> {
-        if let Location::Sqlite { folder } = location {
-            let exists = folder.join(connect::SQLITE_FILE).exists();
-            ensure!(exists, "there is no site in {} (WENDA_DATA_DIR)", folder.display());
+        Self::find(location).await?.with_context(|| match location {
+            Location::Sqlite { folder } => {
+                format!("there is no site in {} (WENDA_DATA_DIR)", folder.display())
+            }
+            Location::Postgres(_) => "there is no site in this database".into(),
+        })
+    }
+
+    /// Neither makes a site nor migrates one.
+    pub async fn find(location: &Location) -> anyhow::Result<Option<Self>> {
+        if matches!(location, Location::Sqlite { folder } if !folder.join(connect::SQLITE_FILE).exists())
+        {
+            return Ok(None);
         }
         let db = Self::connect(location).await?;
         let applied = format::count_known(&format::applied(&db.background).await?, "database")?;
-        ensure!(applied > 0, "there is no site in this database");
+        if applied == 0 {
+            return Ok(None);
+        }
         ensure!(
             applied == format::current().len(),
             "the database is of an older wenda; run this with the version that serves it"
         );
-        db.with_site_id().await
+        db.with_site_id().await.map(Some)
     }
 
     async fn connect(location: &Location) -> anyhow::Result<Self> {

@@ -37,10 +37,22 @@ impl Dump {
 
     /// One solid block, in which a file can be reached only through those before it.
     pub fn archived(&self, name: &str) -> PathBuf {
+        self.archive_of(name, &self.files)
+    }
+
+    /// As a large site is published. Gives the folder.
+    pub fn archived_by_table(&self, site: &str) -> &Path {
+        for file in self.files.chunks(1) {
+            self.archive_of(&format!("{site}-{}", file[0].0.replace(".xml", ".7z")), file);
+        }
+        self.folder.path()
+    }
+
+    fn archive_of(&self, name: &str, files: &[(String, Vec<u8>)]) -> PathBuf {
         let path = self.folder.path().join(name);
         let mut archive = ArchiveWriter::create(&path).unwrap();
-        let entries = self.files.iter().map(|(name, _)| ArchiveEntry::new_file(name));
-        let contents = self.files.iter().map(|(_, content)| SourceReader::new(content.as_slice()));
+        let entries = files.iter().map(|(name, _)| ArchiveEntry::new_file(name));
+        let contents = files.iter().map(|(_, content)| SourceReader::new(content.as_slice()));
         archive.push_archive_entries(entries.collect(), contents.collect()).unwrap();
         archive.finish().unwrap();
         path
@@ -48,13 +60,27 @@ impl Dump {
 }
 
 impl Site {
-    /// The summary, or the error, with its spacing evened out.
     pub async fn import(&self, path: &Path) -> Result<String, String> {
-        let output =
-            self.command().args(["import", "stackexchange"]).arg(path).output().await.unwrap();
-        let text = |bytes| {
-            String::from_utf8(bytes).unwrap().split_whitespace().collect::<Vec<_>>().join(" ")
-        };
-        if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
+        self.import_from("stackexchange", path, &[]).await
+    }
+
+    /// The summary, with any error after it, and with its spacing evened out.
+    pub async fn import_from(
+        &self,
+        source: &str,
+        path: &Path,
+        flags: &[&str],
+    ) -> Result<String, String> {
+        let even = |text: String| text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let arguments = [&["import", source, path.to_str().unwrap()], flags].concat();
+        self.shell(&arguments).await.map(even).map_err(even)
+    }
+
+    /// Starts an import, and kills it once some post is in.
+    pub async fn kill_import_from(&self, source: &str, path: &Path) {
+        self.shell(&["user", "create", "operator"]).await.unwrap();
+        let mut process = self.command().args(["import", source]).arg(path).spawn().unwrap();
+        super::eventually("a first post", async || self.count("post").await > 0).await;
+        process.kill().await.unwrap();
     }
 }

@@ -6,15 +6,13 @@ use std::ops::Range;
 
 use entity::post::Kind;
 use entity::{MemberId, Millis, PostId};
-use indicatif::ProgressBar;
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
 use self::threads::{MEMBERS, THREADS, Thread};
-use super::Summary;
 use super::members::ImportedMember;
-use super::sink::{BATCH, Importable, Sink};
-use crate::features::Store;
+use super::sink::{BATCH, Sink};
+use super::{Import, Summary};
 use crate::features::posts::Body;
 use crate::features::posts::rows::{NewPost, Origin, Placement};
 use crate::platform::clock;
@@ -22,14 +20,22 @@ use crate::platform::clock;
 const TAG: &str = "sample";
 const MINUTE: Millis = 60_000;
 
-pub fn import(store: &Store, questions: u32, progress: &ProgressBar) -> anyhow::Result<Summary> {
-    let sink = Sink::open(store, vec![TAG.into()])?;
-    let mut run = Run { sink, summary: Summary::default(), members: Vec::new(), now: clock::now() };
+pub fn import(
+    Import { target, summary, progress }: Import<'_>,
+    questions: u32,
+) -> anyhow::Result<()> {
+    let sink = Sink::open(target, vec![TAG.into()])?;
+    let mut run = Run { sink, summary, members: Vec::new(), now: clock::now() };
     let joined_at = run.asked_at(questions);
     let members = (1..).zip(MEMBERS).map(|(number, (name, reputation))| {
         (number.to_string(), ImportedMember::new(number, name, reputation, joined_at))
     });
-    run.members = run.put("users", members.collect())?.into_iter().map(MemberId).collect();
+    run.members = run
+        .sink
+        .put_counted(run.summary, "users", members.collect())?
+        .into_iter()
+        .map(MemberId)
+        .collect();
 
     progress.set_length(questions.into());
     // The oldest have the highest numbers, and go in first.
@@ -38,12 +44,12 @@ pub fn import(store: &Store, questions: u32, progress: &ProgressBar) -> anyhow::
         progress.inc(numbers.len() as u64);
         run.threads(numbers)?;
     }
-    Ok(run.summary)
+    Ok(())
 }
 
 struct Run<'a> {
     sink: Sink<'a>,
-    summary: Summary,
+    summary: &'a mut Summary,
     members: Vec<MemberId>,
     now: Millis,
 }
@@ -53,19 +59,9 @@ fn thread(number: u32) -> &'static Thread {
 }
 
 impl Run<'_> {
-    fn put<T: Importable>(
-        &mut self,
-        what: &'static str,
-        rows: Vec<(String, T)>,
-    ) -> anyhow::Result<Vec<i64>> {
-        let stored = self.sink.put(what, rows)?;
-        stored.iter().for_each(|row| self.summary.take(what, row.is_new));
-        Ok(stored.iter().map(|row| row.local_id).collect())
-    }
-
     fn threads(&mut self, numbers: Range<u32>) -> anyhow::Result<()> {
         let questions = numbers.clone().rev().map(|number| self.question(number)).collect();
-        let ids = self.put("questions", questions)?;
+        let ids = self.sink.put_counted(self.summary, "questions", questions)?;
         let (mut answers, mut comments) = (Vec::new(), Vec::new());
         for (number, question) in numbers.rev().zip(ids.into_iter().map(PostId)) {
             let Thread { comment, answers: texts, .. } = thread(number);
@@ -76,8 +72,8 @@ impl Run<'_> {
                 self.post(number, turn, Placement::Answer { question, is_accepted }, text)
             }));
         }
-        self.put("answers", answers)?;
-        self.put("comments", comments).map(drop)
+        self.sink.put_counted(self.summary, "answers", answers)?;
+        self.sink.put_counted(self.summary, "comments", comments).map(drop)
     }
 
     fn question(&self, number: u32) -> (String, NewPost) {
@@ -109,7 +105,7 @@ impl Run<'_> {
             masked_title: None,
             created_at: self.asked_at(number) + Millis::from(turn) * 7 * MINUTE,
             client_key: None,
-            origin: Some(Origin { upvotes, downvotes: upvotes / 12, views, credit: None }),
+            origin: Some(Origin { upvotes, downvotes: upvotes / 12, views, ..Origin::default() }),
         };
         (format!("{number}.{turn}"), post)
     }

@@ -11,7 +11,7 @@ use crate::content::from_html::MarkdownConverter;
 use crate::content::{markdown, names};
 use crate::features::import::members::ImportedMember;
 use crate::features::posts::Body;
-use crate::features::posts::rows::{Credit, NewPost, Origin, Placement};
+use crate::features::posts::rows::{Credit, History, NewPost, Origin, Placement};
 
 const DOWNVOTE_TYPE: u32 = 3;
 /// Far above any real score or reputation, and far below overflow.
@@ -41,10 +41,9 @@ pub fn member(row: &Row) -> Result<ImportedMember, String> {
 }
 
 /// Reads both `<a><b>` and `|a|b|`. Returns the stored spellings, and the tags that have none.
-pub fn tags(row: &Row) -> (Vec<String>, Vec<&str>) {
+pub fn tags(typed: &str) -> (Vec<String>, Vec<&str>) {
     let (mut names, mut refused) = (Vec::new(), Vec::new());
-    let typed = row.text("Tags").unwrap_or_default().split(['<', '>', '|']);
-    for tag in typed.filter(|tag| !tag.trim().is_empty()) {
+    for tag in typed.split(['<', '>', '|']).filter(|tag| !tag.trim().is_empty()) {
         match names::tag_name(tag) {
             Ok(name) if names.contains(&name) => {}
             Ok(name) => names.push(name),
@@ -82,16 +81,27 @@ pub fn kind(post: &Row) -> Result<Kind, String> {
     }
 }
 
-pub fn post_body(converter: &MarkdownConverter, post: &Row) -> Result<Body, String> {
+pub type Text = (Body, History);
+
+/// `written` is what the dump's history has of it.
+pub fn post_text(
+    converter: &MarkdownConverter,
+    post: &Row,
+    written: Option<(String, History)>,
+) -> Result<Text, String> {
     let (kind, html) =
         (kind(post)?, with_standard_languages(post.text("Body").unwrap_or_default()));
+    if let Some((markdown, history)) = written {
+        return Ok((Body::as_published(markdown, &converter.simplify(&html), kind), history));
+    }
     let markdown = converter.convert(&html).map_err(|_| "its Body is nested too deeply")?;
-    Ok(Body::render(markdown, kind))
+    Ok((Body::render(markdown, kind), History::default()))
 }
 
 /// Comments are published as inline Markdown.
-pub fn comment_body(comment: &Row) -> Result<Body, String> {
-    Ok(Body::render(markdown::as_paragraph(comment.required("Text")?), Kind::Comment))
+pub fn comment_text(comment: &Row) -> Result<Text, String> {
+    let body = Body::render(markdown::as_paragraph(comment.required("Text")?), Kind::Comment);
+    Ok((body, History::default()))
 }
 
 pub struct Author {
@@ -111,7 +121,12 @@ impl PostConverter {
         Self { site, authors: HashMap::new(), downvotes: HashMap::new() }
     }
 
-    pub fn post(&self, row: &Row, body: Body, placement: Placement) -> Result<NewPost, String> {
+    pub fn post(
+        &self,
+        row: &Row,
+        (body, history): Text,
+        placement: Placement,
+    ) -> Result<NewPost, String> {
         let id: i64 = row.number("Id")?;
         let (kind, path, [owner_id, owner_name]) = match placement {
             Placement::Question { .. } => {
@@ -140,7 +155,7 @@ impl PostConverter {
             license: row.text("ContentLicense").unwrap_or(license_in_force(created_at)).to_owned(),
         });
         let views = count(row, "ViewCount")?.max(0);
-        let origin = Origin { upvotes: score + downvotes, downvotes, views, credit };
+        let origin = Origin { upvotes: score + downvotes, downvotes, views, credit, history };
         Ok(NewPost {
             placement,
             author: author.map(|author| author.id),
