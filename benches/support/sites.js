@@ -10,7 +10,7 @@ const DAY = 24 * 3600 * 1000;
 /** sqlite3 takes its statements as one argument, whose length is limited. */
 const ROWS_A_STATEMENT = 1000;
 
-export const openSite = () => (process.env.WENDA_TEST_DATABASE_URL ? Site.onPostgresAndRedis() : Site.onSqlite());
+export const openSite = (settings) => (process.env.WENDA_TEST_DATABASE_URL ? Site.onPostgresAndRedis(settings) : Site.onSqlite(settings));
 
 /** Starts a statement with the table `n`, whose column `i` counts from 1. */
 export const numbers = (count) => `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ${count})`;

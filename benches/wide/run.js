@@ -16,6 +16,8 @@ import { Results } from "./measure/results.js";
 import { measureSubscriptions } from "./measure/subscriptions.js";
 import { measureWrites } from "./measure/writes.js";
 import { DATABASES, keptSite } from "./site/kept.js";
+import { addLifters } from "./site/lifters.js";
+import { shapeOf } from "./site/shape.js";
 import { Stage } from "./stage.js";
 import { printTimings } from "./tables.js";
 
@@ -47,17 +49,20 @@ const isChosen = ({ kind, name }) => new RegExp(options.only).test(`${kind} ${na
 assert(Object.values(cases).flat().some(isChosen), "--only matches no case.");
 assertNothingIsLeftOut();
 
-async function measure(kept, label) {
+async function measure(kept, size, database) {
   const [stage, results] = [new Stage(), new Results()];
   try {
     await stage.open(kept, seed);
     await stage.restart();
+    // After the start, which gives an older site its tables.
+    await addLifters(stage.site, shapeOf(size), kept.marks);
+    if (database === "postgres") await stage.site.sql("VACUUM ANALYZE lift, lift_standing");
     await untilIdle(stage.site);
     for (const [group, measureGroup] of Object.entries(MEASURES)) {
       const chosen = cases[group].filter(isChosen);
       if (chosen.length === 0) continue;
       const spent = await time(() => measureGroup(stage, chosen, results, { coldSeconds: Number(options["cold-seconds"]) }));
-      console.error(`${label}: ${chosen.length} ${group} in ${(spent / 1000).toFixed(0)} s`);
+      console.error(`${size} questions on ${database}: ${chosen.length} ${group} in ${(spent / 1000).toFixed(0)} s`);
     }
   } finally {
     await stage.close();
@@ -70,7 +75,7 @@ for (const size of sizes) {
   for (const database of databases) {
     const kept = await keptSite({ sites: resolve(options.sites), database, size, seed, rebuild: options.rebuild });
     if (options["build-only"]) continue;
-    const run = { size, database, imported: kept.imported, ...(await measure(kept, `${size} questions on ${database}`)) };
+    const run = { size, database, imported: kept.imported, ...(await measure(kept, size, database)) };
     runs.push(run);
     printTimings(run);
     if (options.json) await writeFile(options.json, JSON.stringify(runs));

@@ -2,6 +2,7 @@
 
 import { json } from "node:stream/consumers";
 
+import { LIFTING_ON } from "../../tests/clients/support/lifting.js";
 import { serve } from "../../tests/clients/support/loopback.js";
 import { OidcProvider } from "../../tests/clients/support/oidc-provider.js";
 import { globalId, signIn } from "../support/sites.js";
@@ -25,6 +26,7 @@ export class Stage {
   #gateway;
   #spares;
   #clients = new Map();
+  #cleanUps = [];
   #serial = 0;
 
   async open(kept, seed) {
@@ -35,7 +37,7 @@ export class Stage {
       this.phoneCodes.set(to, code);
       response.end();
     });
-    this.site = await kept.openCopy({ ...this.provider.settings, WENDA_APP_URL: APP_URL, WENDA_SMS_URL: this.#gateway.origin });
+    this.site = await kept.openCopy({ ...this.provider.settings, ...LIFTING_ON, WENDA_APP_URL: APP_URL, WENDA_SMS_URL: this.#gateway.origin });
     this.targets = targetsOf(kept.marks, seed);
     await this.#signIn(kept.marks);
   }
@@ -87,6 +89,11 @@ export class Stage {
     return payloadOf(await this.ask(member, mutationOf(field, selection), { input }));
   }
 
+  /** Runs `cleanUp` when the stage closes, as a test's `after` does. */
+  after(cleanUp) {
+    this.#cleanUps.push(cleanUp);
+  }
+
   hangUp() {
     for (const client of this.#clients.values()) client.close();
     this.#clients.clear();
@@ -102,5 +109,6 @@ export class Stage {
     await this.site?.close();
     this.#gateway?.close();
     this.provider?.close();
+    for (const cleanUp of this.#cleanUps) await cleanUp();
   }
 }

@@ -4,6 +4,7 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 
 import { spell, times } from "../../support/language.js";
+import { serveForum, writeFaq } from "../../support/sources.js";
 import { writeDump } from "../site/dump.js";
 import { shapeOf } from "../site/shape.js";
 
@@ -43,5 +44,15 @@ export const commands = [
     const folder = join(stage.site.dataFolder, "dump");
     writeDump(folder, { ...shapeOf(100), bigThread: null }, stage.serial());
     return [folder, "--site", "example.org"];
+  }),
+  command("import file", async (stage) => {
+    const file = join(stage.site.dataFolder, "faq.csv");
+    await writeFaq(file, 100, stage.serial());
+    return [file];
+  }),
+  command("import crawl", async (stage) => {
+    const recipe = join(stage.site.dataFolder, "recipe.toml");
+    stage.after((await serveForum(recipe, 100, stage.serial())).close);
+    return [recipe];
   }),
 ];

@@ -9,11 +9,17 @@ import { accountWrites } from "./account-writes.js";
 import { commands } from "./commands.js";
 import { communityWrites } from "./community-writes.js";
 import { schema } from "./documents.js";
+import { liftingReads, liftingSubscriptions, liftingWrites } from "./lifting.js";
 import { reads } from "./reads.js";
 import { staffWrites } from "./staff-writes.js";
 import { subscriptions } from "./subscriptions.js";
 
-export const cases = { reads, subscriptions, commands, writes: [...communityWrites, ...accountWrites, ...staffWrites] };
+export const cases = {
+  reads: [...reads, ...liftingReads],
+  subscriptions: [...subscriptions, ...liftingSubscriptions],
+  commands,
+  writes: [...communityWrites, ...liftingWrites, ...accountWrites, ...staffWrites],
+};
 
 const isConnection = (field) => getNamedType(field.type).name.endsWith("Connection");
 

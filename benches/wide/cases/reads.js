@@ -8,7 +8,7 @@ import { CASE, MESSAGE, NOTIFICATION, operation, POST, QUESTION, RECORD, REPLY, 
 const nest = (path, selection) => path.reduceRight((inner, step) => (inner ? `${step} { ${inner} }` : step), selection);
 const nameOf = (path) => path.join(".").replaceAll("... on ", "");
 
-const read = (path, selection, options) => ({
+export const read = (path, selection, options) => ({
   name: nameOf(path),
   kind: "read",
   as: "reader",
@@ -16,7 +16,7 @@ const read = (path, selection, options) => ({
   ...options,
 });
 
-function list(path, node, { edge, ...options } = {}) {
+export function list(path, node, { edge, ...options } = {}) {
   const paged = (first) => {
     const [, field, filters] = path.at(-1).match(/^(\w+)(?:\((.*)\))?$/);
     return path.with(-1, `${field}(${filters ? `${filters}, ` : ""}first: ${first}, after: $after)`);

@@ -3,7 +3,7 @@
 import { answer, ask, message } from "./acts.js";
 import { CASE, MESSAGE, NOTIFICATION, operation, REPLY, UNREAD, USER } from "./documents.js";
 
-const subscription = (field, selection, options) => ({
+export const subscription = (field, selection, options) => ({
   name: field,
   kind: "subscription",
   as: "reader",

@@ -6,7 +6,7 @@ import { authorName, tagName } from "../site/shape.js";
 
 const MANY = 40;
 
-const IDS = ["question", "author", "bigThread", "busyAnswer", "editedQuestion", "editedAnswer", "editedComment", "star", "friend"];
+const IDS = ["question", "author", "bigThread", "busyAnswer", "editedQuestion", "editedAnswer", "editedComment", "star", "friend", "reader", "barPath"];
 export const typeOf = (name) => (IDS.includes(name) ? "ID!" : ({ questions: "[ID!]!", after: "String" }[name] ?? "String!"));
 
 export function targetsOf(marks, seed) {
@@ -18,6 +18,7 @@ export function targetsOf(marks, seed) {
     questions: times(Math.floor(questions.length / 20), (index) => questions.slice(index * 20, index * 20 + 20)),
     bigThread: globalId("Post", marks.bigThread),
     busyAnswer: globalId("Post", marks.busyAnswer),
+    reader: globalId("User", marks.reader),
     friend: globalId("User", marks.friend),
     star: globalId("User", marks.star),
     starName: authorName(0),

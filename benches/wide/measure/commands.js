@@ -11,8 +11,8 @@ export async function runCommand(site, args, input = "") {
   running.child.stdin.end(input);
   let peakMib = 0;
   const watch = setInterval(() => memoryOf(running.child).then((memory) => (peakMib = memory.peakMib), () => {}), 20);
-  await running.finally(() => clearInterval(watch));
-  return { milliseconds: performance.now() - started, peakMib };
+  const { stdout } = await running.finally(() => clearInterval(watch));
+  return { milliseconds: performance.now() - started, peakMib, stdout };
 }
 
 async function timeStart(stage) {

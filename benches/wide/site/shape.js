@@ -20,6 +20,7 @@ export function shapeOf(questions) {
   return {
     questions,
     authors: Math.ceil(questions / 5),
+    lifters: Math.ceil(questions / 10),
     tags: Math.ceil(5 * Math.sqrt(questions)),
     span: 5 * 365 * DAY,
     bigThread: { answers: outlier(2000), comments: outlier(500), followers: outlier(2000) },
@@ -27,6 +28,7 @@ export function shapeOf(questions) {
     inbox: outlier(50_000),
     longList: outlier(LONG_LIST),
     shortList: outlier(200),
+    ownLifts: outlier(1900),
     followed: { members: outlier(2000), questions: outlier(1000), tags: outlier(200) },
     words: outlier(2000),
   };
