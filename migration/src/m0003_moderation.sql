@@ -82,8 +82,8 @@ CREATE TABLE audit_entry (
 CREATE INDEX audit_member ON audit_entry (member_id, id);
 
 -- For the administrators' lists, whose filters few rows pass.
--- The sum keeps planners from taking this one for any other list of a kind.
-CREATE INDEX post_kind ON post ((kind + 0), id);
+-- The sums keep planners from taking this one for any other list of a kind, or the key for this list.
+CREATE INDEX post_kind ON post ((kind + 0), (id + 0));
 CREATE INDEX member_staff ON member (id) WHERE role <> 0;
 CREATE INDEX member_suspended ON member (id) WHERE suspended_until <> 0;
 CREATE INDEX post_out_of_sight ON post (visibility, id) WHERE visibility <> 0;

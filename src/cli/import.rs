@@ -41,12 +41,12 @@ enum Source {
         /// The file's encoding, if it is not UTF-8 and has no byte order mark: gbk, windows-1252
         #[arg(long, value_name = "NAME", value_parser = |label: &str| Charset::try_from(label.to_owned()))]
         encoding: Option<Charset>,
-        /// Whether 01/02/2024 has its day or its month first, if no other date shows that
+        /// The order of a date like 01/02/24, if no other date shows it
         #[arg(long, value_name = "ORDER")]
         date_order: Option<DateOrder>,
-        /// Bodies and answers are HTML, not Markdown or plain text
-        #[arg(long)]
-        html: bool,
+        /// What bodies and answers are written in
+        #[arg(long, value_name = "MARKUP", default_value = "markdown")]
+        text: file::Markup,
         /// The licence to show with each post
         #[arg(long, value_name = "NAME")]
         license: Option<String>,
@@ -69,9 +69,9 @@ pub async fn run(config: &Config, Command { source, dry_run }: Command) -> anyho
     let zone = config.utc_offset;
     let read = move |import: Import<'_>| match source {
         Source::Stackexchange { path, site } => stackexchange::import(import, &path, site),
-        Source::File { file, encoding, date_order, html, license } => {
+        Source::File { file, encoding, date_order, text, license } => {
             let (encoding, dates) = (encoding.map(|it| it.0), Dates { order: date_order, zone });
-            file::import(import, &file, file::Options { encoding, dates, is_html: html, license })
+            file::import(import, &file, file::Options { encoding, dates, text, license })
         }
         Source::Crawl { recipe, revisit } => {
             crawl::import(import, &Recipe::read(&recipe)?, zone, revisit)

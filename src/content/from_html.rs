@@ -1,17 +1,26 @@
 //! HTML from other sites to Markdown.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::LazyLock;
 
 use ammonia::UrlRelative;
 use htmd::HtmlToMarkdown;
 use htmd::element_handler::{Element, HandlerResult, Handlers};
 use htmd::options::{BulletListMarker, NestingDepthLimit, Options, TranslationMode};
+use regex::Regex;
 use url::Url;
 
 use super::{html, markdown};
 
 /// Their Markdown spellings fail in some places, so the careful converter often keeps the HTML.
 const DELICATE_TAGS: [&str; 3] = ["strong", "em", "br"];
+
+/// A post cannot hold these, but their text must not run into what is beside it.
+static OTHER_BLOCKS: LazyLock<Regex> = LazyLock::new(|| {
+    let names =
+        "address|article|aside|center|fieldset|figcaption|figure|footer|header|legend|main|section";
+    Regex::new(&format!(r"(?i)<(/?)(?:{names})\b")).expect("a pattern")
+});
 
 pub struct MarkdownConverter {
     simplifier: ammonia::Builder<'static>,
@@ -25,26 +34,29 @@ impl MarkdownConverter {
         // Whatever Markdown cannot say stays as HTML, so first drop what is not worth that.
         let mut simplifier = ammonia::Builder::default();
         simplifier
-            .tags(html::allowed_tags().filter(|tag| !["div", "span"].contains(tag)).collect())
+            .tags(html::allowed_tags().filter(|tag| *tag != "span").collect())
             .generic_attributes(HashSet::new())
             .tag_attributes(HashMap::from([
                 ("a", ["href", "title"].into()),
                 ("code", ["class"].into()),
+                ("div", ["class"].into()),
                 ("img", ["src", "alt", "title"].into()),
                 ("ol", ["start"].into()),
             ]))
             .link_rel(None)
             .url_relative(base.map_or(UrlRelative::PassThrough, UrlRelative::RewriteWithBase));
         let builder = || {
-            HtmlToMarkdown::builder().options(Options {
-                translation_mode: TranslationMode::Faithful,
-                nesting_depth_limit: NestingDepthLimit::Error(128),
-                bullet_list_marker: BulletListMarker::Dash,
-                ul_bullet_spacing: 1,
-                ol_number_spacing: 1,
-                pad_table_cells: false,
-                ..Options::default()
-            })
+            HtmlToMarkdown::builder()
+                .options(Options {
+                    translation_mode: TranslationMode::Faithful,
+                    nesting_depth_limit: NestingDepthLimit::Error(128),
+                    bullet_list_marker: BulletListMarker::Dash,
+                    ul_bullet_spacing: 1,
+                    ol_number_spacing: 1,
+                    pad_table_cells: false,
+                    ..Options::default()
+                })
+                .add_handler(vec!["div"], spell_block)
         };
         let eager = builder().add_handler(DELICATE_TAGS.into(), spell_in_markdown).build();
         Self { simplifier, careful: builder().build(), eager }
@@ -52,7 +64,7 @@ impl MarkdownConverter {
 
     /// With absolute links, and only the tags that a post may hold.
     pub fn simplify(&self, html: &str) -> String {
-        self.simplifier.clean(html).to_string()
+        self.simplifier.clean(&OTHER_BLOCKS.replace_all(html, "<${1}div")).to_string()
     }
 
     pub fn convert(&self, html: &str) -> std::io::Result<String> {
@@ -65,6 +77,16 @@ impl MarkdownConverter {
         let shown = |source| markdown::render(source).split_whitespace().collect::<String>();
         Ok(if shown(&eager) == shown(&careful) { eager } else { careful })
     }
+}
+
+/// Many forums mark a quotation only by a class.
+fn spell_block(handlers: &dyn Handlers, element: &Element<'_>) -> Option<HandlerResult> {
+    let content = handlers.walk_children_content(element.node, element.context);
+    let classes = element.node.attr("class").map(|it| it.to_lowercase()).unwrap_or_default();
+    let is_quote = classes.split(' ').any(|class| class.ends_with("quote"));
+    let mark = if is_quote && !content.trim_start().starts_with('>') { "> " } else { "" };
+    let lines = content.trim_matches('\n').lines().map(|line| format!("{mark}{line}\n"));
+    Some(format!("\n\n{}\n", String::from_iter(lines)).into())
 }
 
 fn spell_in_markdown(handlers: &dyn Handlers, element: &Element<'_>) -> Option<HandlerResult> {

@@ -84,8 +84,12 @@ impl Executor {
 
     /// A token that is unknown, revoked or expired makes a visitor, who can still sign in.
     pub async fn identify(&self, client: &Client) -> Result<Caller> {
+        self.outage.guard(pin!(self.caller(client))).await?
+    }
+
+    async fn caller(&self, client: &Client) -> Result<Caller> {
         let store = &self.services.store;
-        self.ensure_ready().await?;
+        store.journal.ensure_current().await?;
         let sign_in = match &client.token_hash {
             Some(hash) => sign_ins::identify(store, hash)
                 .await?
@@ -120,7 +124,7 @@ impl Executor {
     }
 
     async fn run(self: &Arc<Self>, operation: Operation, client: &Client) -> Result<Reply> {
-        let caller = self.identify(client).await?;
+        let caller = self.caller(client).await?;
         let purpose = Purpose::Request { query: operation.query_id(), language: client.language };
         let execution = Execution::new(self.clone(), self.loaders(), caller, purpose);
         let response = self.schema.execute(operation.into_request().data(execution.clone()));

@@ -79,7 +79,8 @@ async fn phone_videos_are_read_upright_at_their_own_rate() {
     let quarter_turn = [0, 0x10000, 0, -0x10000, 0].map(i32::to_be_bytes);
     turned[matrix..matrix + 20].copy_from_slice(quarter_turn.as_flattened());
     let lengthless = SHORT.filmed("-c:v libvpx -deadline realtime -b:v 1M -live 1 clip.webm");
-    for (file, points) in [(turned, 24), (lengthless, 20)] {
+    let timeless = SHORT.filmed("-c:v libx264 -bf 2 clip.avi");
+    for (file, points) in [(turned, 24), (lengthless, 20), (timeless, 20)] {
         let video = ann.send_video(file).await.unwrap();
         assert_eq!(
             (&video["frame"]["width"], &video["frame"]["height"]),
@@ -96,12 +97,17 @@ async fn phone_videos_are_read_upright_at_their_own_rate() {
 async fn a_lost_plate_is_reported_and_no_path_is_made_up() {
     let (_site, node) = Site::running().await;
     let ann = node.member("ann").await;
-    let clip = Clip { seconds: 2.0, rate: 10.0, hidden: (0.35, 9.0) };
-    let (_, result) =
-        analyse(&ann, &ann.send_video(clip.filmed(MP4)).await.unwrap(), Clip::plate()).await;
-    assert_eq!((&result["state"], &result["failure"]), (&json!("FAILED"), &json!("TARGET_LOST")));
-    assert_eq!(pluck(&result["path"], "/seconds"), json!([0.0, 0.1, 0.2, 0.3]));
-    assert!(result["picture"].is_object());
+    for seconds in [2.0, 1.0] {
+        let clip = Clip { seconds, rate: 10.0, hidden: (0.35, 9.0) };
+        let (_, result) =
+            analyse(&ann, &ann.send_video(clip.filmed(MP4)).await.unwrap(), Clip::plate()).await;
+        assert_eq!(
+            (&result["state"], &result["failure"]),
+            (&json!("FAILED"), &json!("TARGET_LOST"))
+        );
+        assert_eq!(pluck(&result["path"], "/seconds"), json!([0.0, 0.1, 0.2, 0.3]));
+        assert!(result["picture"].is_object());
+    }
 
     let blank = ann.send_video(ffmpeg("-f lavfi -i color=gray:s=120x200:d=1 clip.mp4", &[])).await;
     let (_, result) = analyse(&ann, &blank.unwrap(), Clip::plate()).await;

@@ -330,7 +330,7 @@ async fn a_mistaken_recipe_is_refused_with_its_cause() {
         ("charset = 'klingon'", "is not an encoding"),
         ("limits.concurrency = 0", "concurrency is 1 to 32"),
         ("limits.requests_per_second = nan", "requests_per_second is"),
-        ("", "\"01/02/2012\" in /t/1 could have its day or its month first; set date_order"),
+        ("", "\"01/02/2012\" in /t/1 could be read in more than one order; set date_order"),
     ] {
         let error = forum.crawl(&site, settings, &[]).await.unwrap_err();
         assert!(error.contains(cause), "{cause} in {error}");
@@ -348,4 +348,32 @@ async fn a_mistaken_recipe_is_refused_with_its_cause() {
     }
     forum.crawl(&site, "date_order = 'dmy'", &[]).await.unwrap();
     assert_eq!(site.threads().await[0]["createdAt"], "2012-02-01T00:00:00.000Z");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_habits_of_common_forums_lose_nothing_and_repeat_nothing() {
+    let (site, forum) = (Site::new().await, Forum::listing(&[]).await);
+    for session in ["a".repeat(32), "b".repeat(32)] {
+        forum.serve(
+            "/",
+            [html(format!(r#"<a class="topic" href="/t?id=1&s={session}&extra=page%3D1">x</a>"#))],
+        );
+        let body = format!(
+            r#"<div class="bbcode_quote"><div>Bob wrote</div>Use 10</div><section>Set it to 10</section><div>20 is
+            <a href="/file?id=3&PHPSESSID={session}">high</a></div><img src="none.gif" file="a.jpg"><img data-src="b.jpg">"#
+        );
+        let asked = post("p1", "April", "by <u>April</u> » Fri Oct 18, 2019 8:30 pm", "Why?");
+        let answer =
+            post("p2", "mike77", r#"发表于 <span title="2019-10-20 13:30">3 天前</span>"#, &body);
+        forum.serve("/t?id=1", [html(format!("<h1>Why?</h1>{asked}{answer}"))]);
+        assert!(!forum.crawl(&site, "", &["--revisit"]).await.unwrap().contains("Skipped"));
+    }
+    let (threads, url) = (site.threads().await, &forum.url);
+    assert_eq!(pluck(&threads, "/createdAt"), json!(["2019-10-18T20:30:00.000Z"]));
+    let answers = &threads[0]["answers"]["nodes"];
+    assert_eq!(pluck(answers, "/createdAt"), json!(["2019-10-20T13:30:00.000Z"]));
+    let body = format!(
+        "> Bob wrote\n> \n> Use 10\n\nSet it to 10\n\n20 is [high]({url}/file?id=3)\n\n<img src=\"{url}/a.jpg\"><img src=\"{url}/b.jpg\">"
+    );
+    assert_eq!(answers[0]["body"], body);
 }

@@ -111,7 +111,7 @@ async fn a_faq_reads_alike_however_it_was_saved() {
 
     let answers = json!([
         { "body": "Open Settings, then \"Security\".\r\nClick <Reset>.", "author": "Zoë Li" },
-        { "text": "Or write to us.", "author": "ann", "date": "2024-03-16" },
+        { "text": "Or write to us.", "author": "ann@corp.example", "date": "2024-03-16" },
     ]);
     let objects = [
         json!({ "title": "How do I reset it?", "answers": answers, "tags": ["Account & login", "beta"], "author": "Zoë Li", "created_at": "2024-03-15" }),
@@ -135,7 +135,7 @@ async fn a_file_in_doubt_is_refused_whole_with_its_cause() {
         (
             "a.csv",
             late("How?,So.,01/02/2024"),
-            "\"01/02/2024\" on line 1502 could have its day or its month first; pass --date-order",
+            "\"01/02/2024\" on line 1502 could be read in more than one order; pass --date-order",
         ),
         ("a.csv", late("How?,\"So."), "the quote that opens a cell on line 1502 is never closed"),
         ("a.csv", b"Question,Answer\nHow?,\"So.\nWhy?,So.".into(), "line 2 is never closed"),
@@ -184,7 +184,8 @@ async fn each_skipped_row_is_named_and_the_rest_are_taken() {
         "Wordy ".repeat(40)
     );
     let site = Site::new().await;
-    let summary = site.import_file("a.csv", file, &["--html", "--license", "CC0"]).await.unwrap();
+    let summary =
+        site.import_file("a.csv", file, &["--text", "html", "--license", "CC0"]).await.unwrap();
     for line in [
         "questions 2 0 answers 2 0",
         "Skipped 2 in the file: it has no question, and is no answer to the one above (line 2, 8)",
@@ -232,4 +233,25 @@ async fn an_import_that_was_killed_is_finished_by_running_it_again() {
     );
     assert_eq!(site.count("member").await, 51);
     site.shell(&["check"]).await.unwrap();
+}
+
+#[tokio::test]
+async fn what_only_looks_alike_stays_apart() {
+    let file = "Category,Question,Answer,Author,Date,Link\n\
+        iOS,How do I reset?,\"| Title | Author | Date | Tags | URL | Body | Answer |\nSee \\\\server\\*.txt, 2*3*4\",john@a.example,N/A,www.example.com/a\n\
+        Android,How do I reset?,Hold it.,john@b.example,-,\n";
+    let site = Site::new().await;
+    let summary = site.import_file("a.csv", file, &["--text", "plain"]).await.unwrap();
+    assert_eq!(summary, "imported already there users 2 0 questions 2 0 answers 2 0");
+    let threads = site.threads().await;
+    assert_eq!(pluck(&threads, "/tags/0/name"), json!(["android", "ios"]));
+    let answer = &threads[1]["answers"]["nodes"][0];
+    assert!(
+        answer["bodyHtml"].as_str().unwrap().contains(r"See \\server\*.txt, 2*3*4"),
+        "{answer}"
+    );
+    assert_eq!(answer["credit"]["sourceUrl"], "https://www.example.com/a");
+    let summary =
+        site.import_file("a.csv", file.replace("iOS", "iPhone"), &["--text", "plain"]).await;
+    assert!(summary.unwrap().contains("questions 0 2 answers 0 2"));
 }

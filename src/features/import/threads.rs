@@ -17,9 +17,14 @@ use crate::platform::digest::sha256_hex;
 
 pub struct Post {
     pub body: Body,
-    pub author: Option<String>,
+    pub author: Option<Author>,
     pub created_at: Millis,
     pub url: Option<Url>,
+}
+
+pub struct Author {
+    key: String,
+    name: String,
 }
 
 pub struct Answer {
@@ -50,14 +55,16 @@ pub fn title(typed: &str) -> Result<String, String> {
 }
 
 /// An e-mail address loses its domain, since a name is public.
-pub fn author(typed: &str) -> Option<String> {
+pub fn author(typed: &str) -> Option<Author> {
     let words = typed.split_whitespace().map(|word| match word.split_once('@') {
         Some((name, domain)) if !name.is_empty() && domain.contains('.') => {
             name.trim_start_matches(['<', '('])
         }
         _ => word,
     });
-    names::display_name_like(&words.collect::<Vec<_>>().join(" ").nfc().collect::<String>())
+    let name =
+        names::display_name_like(&words.collect::<Vec<_>>().join(" ").nfc().collect::<String>())?;
+    Some(Author { key: key(&[&typed.to_lowercase()]), name })
 }
 
 /// The stored spellings, and for each tag that is left out, why.
@@ -103,8 +110,11 @@ impl<'a> Writer<'a> {
         );
         for (question, (thread, answers)) in ids.into_iter().map(PostId).zip(answer_lists) {
             for Answer { post, is_accepted } in answers {
-                let key =
-                    key(&[&thread, post.author.as_deref().unwrap_or_default(), &post.body.source]);
+                let key = key(&[
+                    &thread,
+                    post.author.as_ref().map_or("", |it| &it.key),
+                    &post.body.source,
+                ]);
                 let is_accepted = is_accepted && settled.insert(question);
                 rows.push((key, self.post(post, Placement::Answer { question, is_accepted })));
             }
@@ -118,10 +128,11 @@ impl<'a> Writer<'a> {
             .iter()
             .flat_map(|it| [&it.question].into_iter().chain(it.answers.iter().map(|it| &it.post)));
         let mut new = BTreeMap::new();
-        for (name, at) in posts.filter_map(|post| Some((post.author.as_ref()?, post.created_at))) {
-            let key = key(&[&name.to_lowercase()]);
-            if !self.members.contains_key(&key) {
-                let (_, joined_at) = new.entry(key).or_insert((name, at));
+        for (Author { key, name }, at) in
+            posts.filter_map(|post| Some((post.author.as_ref()?, post.created_at)))
+        {
+            if !self.members.contains_key(key) {
+                let (_, joined_at) = new.entry(key.clone()).or_insert((name, at));
                 *joined_at = at.min(*joined_at);
             }
         }
@@ -135,10 +146,9 @@ impl<'a> Writer<'a> {
     }
 
     fn post(&self, Post { body, author, created_at, url }: Post, placement: Placement) -> NewPost {
-        let member =
-            author.as_ref().and_then(|name| self.members.get(&key(&[&name.to_lowercase()])));
+        let member = author.as_ref().and_then(|author| self.members.get(&author.key));
         let credit = (url.is_some() || self.license.is_some()).then(|| Credit {
-            author_name: author,
+            author_name: author.map(|author| author.name),
             author_url: None,
             source_url: url.map(Into::into),
             license: self.license.clone().unwrap_or_default(),

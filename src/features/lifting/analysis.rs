@@ -25,6 +25,8 @@ use crate::platform::store::{Action, Errand};
 const FRAMES_A_SECOND: f32 = 30.0;
 /// Frames are shrunk until the plate fills its cells, and to at most this many pixels a side.
 const MAX_SIDE: f32 = 960.0;
+/// A path that stops more than this before its video does was lost.
+const LAST_GAP_SECONDS: f32 = 0.3;
 const FRAMES_AT_ONCE: usize = 15;
 const REPORT_INTERVAL: Duration = Duration::from_millis(300);
 
@@ -146,7 +148,8 @@ impl Analysis {
                 path.add(judged, rate, plate.map(|it| it.stretched(1.0 / across, 1.0 / down)))
             });
             if is_last || !goes_on {
-                break !goes_on;
+                break !goes_on
+                    || (judged + 1 - path.points.len()) as f32 > LAST_GAP_SECONDS * rate;
             } else if reported.elapsed() >= REPORT_INTERVAL {
                 self.report(store, (99 * read / expected) as i32).await?;
                 reported = Instant::now();

@@ -30,7 +30,7 @@ pub fn explain(failure: Failure) -> &'static str {
             "There is nothing to follow in that box. Draw it closely round the plate."
         }
         Failure::TargetLost => {
-            "The plate was out of sight for over a second, so the path ends where it was last seen."
+            "The plate was lost from sight, so the path ends where it was last seen."
         }
         Failure::Unreadable => {
             "The video cannot be read. Choose an MP4, MOV, WebM, MKV or AVI of at most 4K."

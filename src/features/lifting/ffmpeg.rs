@@ -102,8 +102,10 @@ pub async fn length(video: &File, most: Duration) -> Result<Length, Trouble> {
     });
     // Each line gives a stream, a time to decode, a time to show, and how long for.
     let spans = listing.lines().filter_map(|line| {
-        let mut fields = line.strip_prefix("0,")?.split(',').skip(1).map(number);
-        Some((fields.next()??, fields.next()??))
+        let mut fields = line.strip_prefix("0,")?.split(',').map(number);
+        let (decoded, shown) = (fields.next()??, fields.next()??);
+        // An AVI file has only the first.
+        Some((if shown == i64::MIN as f64 { decoded } else { shown }, fields.next()??))
     });
     // A trimmed clip keeps frames from before its start.
     let shown: Vec<_> = spans.filter(|(start, _)| *start >= 0.0).collect();

@@ -90,12 +90,16 @@ impl PostPage {
         let mut listing = self.listing();
         if self.author.is_none() {
             // With a state, the few posts in it lead.
-            let is_kind = if self.state.is_none_or(|it| it == Visibility::Visible) {
-                access::is_kind_by_id
-            } else {
-                access::is_kind
-            };
-            listing.rows.and_where_option(self.kind.map(is_kind));
+            match self.kind.filter(|_| self.state.is_none_or(|it| it == Visibility::Visible)) {
+                Some(kind) => {
+                    let (is_kind, id) = access::kind_by_id(kind);
+                    listing.rows.and_where(is_kind);
+                    listing.keys = vec![id];
+                }
+                None => {
+                    listing.rows.and_where_option(self.kind.map(access::is_kind));
+                }
+            }
             return listing.page(db, &self.window).await;
         }
         listing.rows.and_where(post::Column::Kind.into_expr().eq(each_key()));

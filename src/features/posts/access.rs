@@ -28,9 +28,9 @@ pub fn is_kind(kind: Kind) -> Expr {
     Column::Kind.into_expr().eq(literal(kind))
 }
 
-/// For a list of one kind in the order of ids, as the index `post_kind` spells it.
-pub fn is_kind_by_id(kind: Kind) -> Expr {
-    plus_zero(Column::Kind.into_expr()).eq(kind as i32)
+/// The filter and the sort key of a list of one kind by id, as the index `post_kind` spells them.
+pub fn kind_by_id(kind: Kind) -> (Expr, Expr) {
+    (plus_zero(Column::Kind.into_expr()).eq(kind as i32), plus_zero(Column::Id.into_expr()))
 }
 
 /// The filter that every read of the `post` table applies.

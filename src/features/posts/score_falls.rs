@@ -5,14 +5,14 @@ use std::collections::HashMap;
 
 use entity::score_fall::{Column, Entity, Model};
 use entity::{PostId, post};
-use sea_orm::sea_query::{Expr, ExprTrait, OnConflict};
+use sea_orm::sea_query::{ExprTrait, OnConflict};
 use sea_orm::{
     ColumnTrait, ConnectionTrait, DatabaseConnection, EntityTrait, IntoActiveModel, QueryFilter,
     QueryOrder, QuerySelect, QueryTrait,
 };
 
 use crate::features::Transaction;
-use crate::platform::db::{Dialect, finds_a_row};
+use crate::platform::db::{Dialect, finds_a_row, plus_zero};
 use crate::platform::error::Result;
 use crate::platform::page::{Listing, Page, Window};
 
@@ -45,7 +45,7 @@ pub async fn page(db: &DatabaseConnection, listing: Listing, window: &Window) ->
         (None, window) => (latest_number(db).await?, window),
     };
     // The sum keeps planners off the index of numbers.
-    let falls = Entity::find().filter(Expr::cust("score_fall.number + 0").gt(since));
+    let falls = Entity::find().filter(plus_zero(Column::Number.into_expr()).gt(since));
     let own_falls =
         falls.clone().filter(Column::PostId.into_expr().eq(post::Column::Id.into_expr()));
     let mut steady = listing.clone();

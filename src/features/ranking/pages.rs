@@ -12,7 +12,7 @@ use super::{WHOLE, asked_by, progress, standings};
 use crate::events::Subject;
 use crate::features::posts::lists::QuestionFilter;
 use crate::platform::cache::Scope;
-use crate::platform::db::finds_a_row;
+use crate::platform::db::{finds_a_row, plus_zero};
 use crate::platform::error::Result;
 use crate::platform::page::{Listing, Page, Place, Window};
 use crate::platform::store::Lookup;
@@ -150,7 +150,7 @@ impl Selection {
             .filter(Column::Part.eq(self.part))
             .filter(Column::Since.lte(moment))
             // The sum keeps planners off the index that serves pruning.
-            .filter(Expr::cust("past_standing.until + 0").gt(moment))
+            .filter(plus_zero(past_standing::Column::Until.into_expr()).gt(moment))
             .filter(self.shows(Column::ItemId.into_expr()))
             .into_query();
         rows.and_where_option(floor.map(|Place(floor)| {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use entity::post::{self, Kind};
 use entity::rank_due::{Column, Entity, Model};
 use entity::{Millis, PostId, rank_progress};
-use sea_orm::sea_query::{Expr, OnConflict};
+use sea_orm::sea_query::{Expr, ExprTrait, OnConflict};
 use sea_orm::{ColumnTrait, EntityTrait, IntoActiveModel, QueryFilter, QueryOrder, QuerySelect};
 
 use crate::features::Transaction;
@@ -77,12 +77,13 @@ pub async fn next(
     let mut questions: Vec<_> = due.into_iter().map(|row| row.post_id).collect();
     let room = most - questions.len() as u64;
     if room > 0 && progress.sweep_below > 0 {
+        let (is_question, id) = access::kind_by_id(Kind::Question);
         let swept: Vec<PostId> = post::Entity::find()
             .select_only()
             .column(post::Column::Id)
-            .filter(post::Column::Id.lt(progress.sweep_below))
-            .filter(access::is_kind_by_id(Kind::Question))
-            .order_by_desc(post::Column::Id)
+            .filter(id.clone().lt(progress.sweep_below))
+            .filter(is_question)
+            .order_by_desc(id)
             .limit(room)
             .into_tuple()
             .all(tx)

@@ -9,7 +9,7 @@ use sea_orm::{ColumnTrait, EntityTrait, IntoActiveModel, Iterable, QueryFilter, 
 
 use super::{HOUR, asked_by};
 use crate::features::Transaction;
-use crate::platform::db::Dialect;
+use crate::platform::db::{Dialect, plus_zero};
 use crate::platform::error::Result;
 
 /// An older cursor passes over what has moved since its first page, and so still repeats nothing.
@@ -70,7 +70,9 @@ pub async fn replace(
 
 /// Spelled so that a planner goes by the items at hand, and does not walk the list to find them.
 pub fn unindexed_part(list: List, part: i64) -> Expr {
-    Expr::cust("standing.list + 0").eq(list as i32).and(Expr::cust("standing.part + 0").eq(part))
+    plus_zero(Column::List.into_expr())
+        .eq(list as i32)
+        .and(plus_zero(Column::Part.into_expr()).eq(part))
 }
 
 /// Deletes some past standings that are too old, and tells whether there may be more.

@@ -49,10 +49,9 @@ async fn fan_out(tx: &Transaction, events: Vec<Event>) -> Result<()> {
             }
         })
     });
-    for delivery in tx.insert_numbered(rows.collect(), |row| row.id).await? {
-        tx.defer(&Attempt { delivery: delivery.id, after: 0, retries: 0 }).await?;
-    }
-    Ok(())
+    let deliveries = tx.insert_numbered(rows.collect(), |row| row.id).await?;
+    let first = |delivery: &Model| Attempt { delivery: delivery.id, after: 0, retries: 0 };
+    tx.defer_all(&deliveries.iter().map(first).collect::<Vec<_>>()).await
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -95,10 +94,16 @@ pub async fn deliver(services: &Services, spelling: Spelling, attempt: Attempt) 
     let Some((delivery, webhook)) = attempt.if_due(&services.store.db.reader).await? else {
         return Ok(());
     };
-    let (state, outcome, is_gone) = match message::write(services, spelling, &delivery).await? {
-        _ if !webhook.is_enabled => (State::Skipped, "the webhook is disabled".into(), false),
-        None => (State::Skipped, "its subject has since been removed or restored".into(), false),
-        Some(json) => match services
+    let message = if webhook.is_enabled {
+        message::write(services, spelling, &delivery)
+            .await?
+            .ok_or("its subject has since been removed or restored")
+    } else {
+        Err("the webhook is disabled")
+    };
+    let (state, outcome, is_gone) = match message {
+        Err(reason) => (State::Skipped, reason.into(), false),
+        Ok(json) => match services
             .webhooks
             .send(&webhook.url, &webhook.secret, &delivery.message_id, json)
             .await

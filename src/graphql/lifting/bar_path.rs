@@ -44,7 +44,7 @@ enum BarPathState {
 enum BarPathFailure {
     /// The box holds nothing to tell a plate by.
     NothingToFollow,
-    /// The plate was out of sight for over a second. The path and the picture go as far as it was seen.
+    /// The plate was out of sight for over a second, or at the end. The path and the picture go as far as it was seen.
     TargetLost,
     /// The video is damaged, or takes too much time or memory to decode.
     Unreadable,

@@ -45,16 +45,23 @@ pub trait Errand: Serialize + DeserializeOwned + Send + Sync + 'static {
 impl<E: Event> Transaction<E> {
     /// Commits `errand` with this action's rows. It runs at least once.
     pub async fn defer<T: Errand>(&self, errand: &T) -> Result<()> {
-        let job = ActiveModel {
-            handler: Set(T::NAME.to_owned()),
-            payload: Set(serde_json::to_string(errand)?),
-            attempts: Set(0),
-            run_at: Set(Some(self.now() + millis(errand.delay()))),
-            owner_id: Set(errand.owner()),
-            ..ActiveModel::default()
+        self.defer_all(std::slice::from_ref(errand)).await
+    }
+
+    pub async fn defer_all<T: Errand>(&self, errands: &[T]) -> Result<()> {
+        let job = |errand: &T| {
+            Ok(ActiveModel {
+                handler: Set(T::NAME.to_owned()),
+                payload: Set(serde_json::to_string(errand)?),
+                attempts: Set(0),
+                run_at: Set(Some(self.now() + millis(errand.delay()))),
+                owner_id: Set(errand.owner()),
+                ..ActiveModel::default()
+            })
         };
-        self.has_errands.store(true, Ordering::Relaxed);
-        Ok(self.insert_all(vec![job]).await?)
+        let jobs = errands.iter().map(job).collect::<Result<Vec<_>>>()?;
+        self.has_errands.fetch_or(!jobs.is_empty(), Ordering::Relaxed);
+        Ok(self.insert_all(jobs).await?)
     }
 
     /// Dead ones too.

@@ -1,7 +1,7 @@
 //! What a recipe's selectors find in a page.
 
 use encoding_rs::{Encoding, UTF_8};
-use scraper::{ElementRef, Html};
+use scraper::{ElementRef, Html, Node};
 use url::Url;
 
 use super::fetcher::Fetched;
@@ -79,7 +79,38 @@ impl<'a> Page<'a> {
             html.tree.get_mut(id).into_iter().for_each(|mut node| node.detach());
         }
         let base = elements(&html, "base").find_map(|base| url.join(base.attr("href")?).ok());
-        Ok(Self { recipe, base: base.unwrap_or(url.clone()), url, html })
+        let mut page = Self { recipe, base: base.unwrap_or(url.clone()), url, html };
+        page.settle_addresses();
+        Ok(page)
+    }
+
+    /// So that a post's links are the same at each visit, and its images are not placeholders.
+    fn settle_addresses(&mut self) {
+        for node in self.html.tree.values_mut() {
+            let Node::Element(element) = node else { continue };
+            let names: &[&str] = match element.name() {
+                "a" => &["href"],
+                "img" => &["zoomfile", "file", "data-src", "data-original", "src"],
+                _ => continue,
+            };
+            let given = names.iter().find_map(|name| element.attr(name));
+            let Some(url) = given.and_then(|it| self.base.join(it).ok()) else { continue };
+            let url = if self.recipe.allows(&url) {
+                self.recipe.without_passing_parameters(url)
+            } else {
+                url
+            };
+            match element.attrs.iter_mut().find(|(name, _)| ["href", "src"].contains(&&*name.local))
+            {
+                Some((_, value)) => *value = url.as_str().into(),
+                None => {
+                    let mut name = element.attrs[0].0.clone();
+                    name.local = "src".into();
+                    element.attrs.push((name, url.as_str().into()));
+                    element.attrs.sort_by(|a, b| a.0.cmp(&b.0));
+                }
+            }
+        }
     }
 
     fn all(&self, selector: Option<&'a Selector>) -> impl Iterator<Item = ElementRef<'_>> {
@@ -133,16 +164,20 @@ impl<'a> Page<'a> {
         date: Option<&Selector>,
     ) -> Found {
         let markdown = MarkdownConverter::new(Some(self.base.clone())).convert(&body.inner_html());
+        let author = first(within, author).map(text_of);
         let dates = first(within, date).into_iter().flat_map(|date| {
-            let exact = ["datetime", "content", "title"]
-                .into_iter()
-                .filter_map(move |name| date.attr(name));
-            exact.map(str::to_owned).chain([text_of(date)])
+            let exact = ["datetime", "content", "title"].into_iter();
+            let exact = exact.flat_map(move |name| {
+                date.descendent_elements().filter_map(move |it| it.attr(name))
+            });
+            // In a byline, a name such as April or mike77 would pass for a part of the date.
+            let shown = date.text().filter(|text| Some(text.trim()) != author.as_deref());
+            exact.map(str::to_owned).chain([shown.collect::<Vec<_>>().join(" ")])
         });
         Found {
             markdown: markdown.map_err(|_| "its HTML is nested too deeply".into()),
-            author: first(within, author).map(text_of),
             dates: dates.collect(),
+            author,
             anchor: None,
             is_accepted: false,
         }

@@ -58,7 +58,7 @@ pub struct Recipe {
     /// Beside those of `start`, each with its port if that is not the usual one.
     #[serde(default)]
     hosts: Vec<String>,
-    /// Such as a session's id, which would make one page seem many.
+    /// Those that would make one page seem many, beside the usual ones.
     #[serde(default)]
     drop_parameters: Vec<String>,
     /// Of pages that declare none.
@@ -154,8 +154,14 @@ impl Recipe {
 
     /// The one spelling of a page's address.
     pub fn plain(&self, mut url: Url) -> Url {
+        url.set_fragment(None);
+        self.without_passing_parameters(url)
+    }
+
+    pub fn without_passing_parameters(&self, mut url: Url) -> Url {
         let is_kept = |pair: &&str| {
-            !self.drop_parameters.iter().any(|name| pair.split('=').next() == Some(name))
+            let (name, value) = pair.split_once('=').unwrap_or((pair, ""));
+            !is_passing(name, value) && !self.drop_parameters.iter().any(|dropped| dropped == name)
         };
         let query = url
             .query()
@@ -165,7 +171,16 @@ impl Recipe {
             .collect::<Vec<_>>()
             .join("&");
         url.set_query(Some(query.as_str()).filter(|query| !query.is_empty()));
-        url.set_fragment(None);
         url
+    }
+}
+
+/// A session's id, as forums hand it to a visitor with no cookies, or Discuz's way back to the list.
+fn is_passing(name: &str, value: &str) -> bool {
+    match name.to_ascii_lowercase().as_str() {
+        "s" | "sid" => value.len() >= 24 && value.bytes().all(|byte| byte.is_ascii_hexdigit()),
+        "phpsessid" | "jsessionid" => true,
+        "extra" => value.is_empty() || value.starts_with("page"),
+        _ => false,
     }
 }

@@ -127,7 +127,7 @@ impl<'a> Reader<'a> {
                 dates.iter().find(|date| matches!(self.dates.read(date), Err(Doubt::Ambiguous)))
             {
                 bail!(
-                    "{date:?} in {url} could have its day or its month first; set date_order to \"dmy\" or \"mdy\""
+                    "{date:?} in {url} could be read in more than one order; set date_order to dmy, mdy or ymd"
                 );
             }
             let selector = match kind {

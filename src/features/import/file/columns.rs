@@ -2,6 +2,9 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+/// What people type where they have no date, link or name.
+const BLANKS: [&str; 9] = ["-", "—", "/", "n/a", "#n/a", "none", "null", "unknown", "无"];
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Column {
     Title,
@@ -76,7 +79,12 @@ pub struct Row(Vec<(Column, String)>);
 
 impl Row {
     pub fn add(&mut self, column: Column, text: &str) {
-        self.0.push((column, text.replace("\r\n", "\n").replace('\0', "").trim().into()));
+        let text = text.replace("\r\n", "\n").replace('\0', "");
+        let is_prose = column.is_title()
+            || matches!(column, Column::Body | Column::Answer(_, AnswerPart::Text));
+        let is_blank =
+            !is_prose && BLANKS.iter().any(|blank| text.trim().eq_ignore_ascii_case(blank));
+        self.0.push((column, if is_blank { "" } else { text.trim() }.into()));
     }
 
     pub fn has(&self, column: Column) -> bool {

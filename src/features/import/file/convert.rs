@@ -1,13 +1,17 @@
 //! From rows to threads. Each error is the reason for skipping the row.
 
+use std::collections::HashMap;
+use std::hash::BuildHasher;
+
 use entity::Millis;
 use entity::post::Kind;
+use foldhash::quality::FixedState;
 use url::Url;
 
-use super::Options;
 use super::columns::{AnswerPart, Column, Row};
+use super::{Markup, Options};
 use crate::content::from_html::MarkdownConverter;
-use crate::content::text;
+use crate::content::{html, text};
 use crate::features::import::dates::Doubt;
 use crate::features::import::sink::BATCH;
 use crate::features::import::threads::{self, Answer, Post, Thread};
@@ -16,7 +20,7 @@ use crate::platform::clock;
 
 const TAG_SEPARATORS: [char; 8] = [',', ';', '|', '\n', '，', '；', '、', '>'];
 const YES: [&str; 9] = ["yes", "y", "true", "1", "x", "✓", "✔", "是", "已采纳"];
-const NO: [&str; 7] = ["no", "n", "false", "0", "-", "否", "未采纳"];
+const NO: [&str; 6] = ["no", "n", "false", "0", "否", "未采纳"];
 
 #[derive(Default)]
 pub struct Batch {
@@ -30,6 +34,8 @@ pub struct Converter<'a> {
     from_html: MarkdownConverter,
     batch: Batch,
     rows: usize,
+    /// Hashes, of each question and of the tags that it first came with.
+    first_tags: HashMap<u64, u64>,
     /// Whether the last thread is that of the last row that had a question.
     may_go_on: bool,
     now: Millis,
@@ -38,7 +44,15 @@ pub struct Converter<'a> {
 impl<'a> Converter<'a> {
     pub fn new(options: &'a Options) -> Self {
         let (from_html, batch) = (MarkdownConverter::new(None), Batch::default());
-        Self { options, from_html, batch, rows: 0, may_go_on: false, now: clock::now() }
+        Self {
+            options,
+            from_html,
+            batch,
+            rows: 0,
+            first_tags: HashMap::new(),
+            may_go_on: false,
+            now: clock::now(),
+        }
     }
 
     /// Gives the threads before this row's, once they fill a batch.
@@ -84,26 +98,40 @@ impl<'a> Converter<'a> {
             .flatten()
             .collect::<Vec<_>>()
             .join("\n\n");
-        let key = threads::key(&[typed, &body]);
+        let typed_tags = row.filled().filter(|cell| cell.0 == Column::Tags);
+        let (tags, refusals) =
+            threads::tags(typed_tags.flat_map(|cell| cell.1.split(TAG_SEPARATORS)));
         let asked_at = self.date(row.get(Column::Date))?.unwrap_or(self.now);
         let answers = self.answers(row, asked_at)?;
+        let key = self.key(threads::key(&[typed, &body]), &tags);
 
         let is_same = |last: &&mut Thread| {
-            follows && last.title == title && (body.is_empty() || last.key == key)
+            let is_bare_repeat =
+                last.title == title && body.is_empty() && (tags.is_empty() || tags == last.tags);
+            follows && (last.key == key || is_bare_repeat)
         };
         if let Some(thread) = self.batch.threads.last_mut().filter(is_same) {
             thread.answers.extend(answers);
         } else {
             let author = row.get(Column::Asker).or(row.get(Column::Author));
             let question = self.post(row, body, Kind::Question, author, asked_at)?;
-            let typed = row.filled().filter(|cell| cell.0 == Column::Tags);
-            let (tags, refusals) =
-                threads::tags(typed.flat_map(|cell| cell.1.split(TAG_SEPARATORS)));
             self.batch.skipped.extend(refusals.into_iter().map(|reason| (line, reason)));
             self.batch.threads.push(Thread { key, title, tags, question, answers });
         }
         self.may_go_on = true;
         Ok(())
+    }
+
+    /// A question that is asked again under other tags is another. One that is only retagged is not.
+    fn key(&mut self, key: String, tags: &[String]) -> String {
+        let (hasher, joined) = (FixedState::default(), tags.join(","));
+        let first =
+            *self.first_tags.entry(hasher.hash_one(&key)).or_insert(hasher.hash_one(&joined));
+        if tags.is_empty() || first == hasher.hash_one(&joined) {
+            key
+        } else {
+            threads::key(&[&key, &joined])
+        }
     }
 
     fn answers(&self, row: &Row, asked_at: Millis) -> Result<Vec<Answer>, String> {
@@ -146,15 +174,24 @@ impl<'a> Converter<'a> {
         author: Option<&str>,
         created_at: Millis,
     ) -> Result<Post, String> {
-        let body = if self.options.is_html {
+        let from_html = |html: &str| {
             let markdown =
-                self.from_html.convert(&text).map_err(|_| "its HTML is nested too deeply")?;
-            Body::within_limits(markdown, |it| Body::render(it, kind))?
-        } else {
-            Body::within_limits(text, |it| Body::render_by_line(it, kind))?
+                self.from_html.convert(html).map_err(|_| "its HTML is nested too deeply")?;
+            Body::within_limits(markdown, |it| Body::render(it, kind))
+        };
+        let body = match self.options.text {
+            Markup::Markdown => Body::within_limits(text, |it| Body::render_by_line(it, kind))?,
+            Markup::Html => from_html(&text)?,
+            Markup::Plain => {
+                let paragraphs = html::escape(&text).replace("\n\n", "<p>");
+                from_html(&format!("<p>{}", paragraphs.replace('\n', "<br>")))?
+            }
         };
         let url = row.get(Column::Url).map(|typed| {
-            let url = Url::parse(typed).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+            let scheme = if typed.starts_with("www.") { "https://" } else { "" };
+            let url = Url::parse(&format!("{scheme}{typed}"))
+                .ok()
+                .filter(|url| matches!(url.scheme(), "http" | "https"));
             url.ok_or("its URL does not start with http:// or https://")
         });
         Ok(Post {
@@ -167,7 +204,7 @@ impl<'a> Converter<'a> {
 
     fn date(&self, typed: Option<&str>) -> Result<Option<Millis>, &'static str> {
         typed.map(|typed| self.options.dates.read(typed)).transpose().map_err(|doubt| match doubt {
-            Doubt::Ambiguous => "its date could have its day or its month first",
+            Doubt::Ambiguous => "its date could be read in more than one order",
             Doubt::Unreadable(reason) => reason,
         })
     }

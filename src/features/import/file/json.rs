@@ -29,11 +29,23 @@ pub fn read(mut text: impl BufRead, take: Take<'_>) -> anyhow::Result<BTreeSet<S
             // Files that were joined keep their marks.
             let line = line.trim_start_matches('\u{feff}').trim().trim_end_matches(',');
             if !line.is_empty() {
-                objects.take(number, serde_json::from_str(line).unwrap_or_default())?;
+                match serde_json::from_str(line) {
+                    Ok(value) => objects.take(number, value)?,
+                    Err(error) => (objects.take)(number, Err(not_json(&error)))?,
+                }
             }
         }
     }
     Ok(objects.ignored)
+}
+
+/// Without its place, so that lines with one fault are listed together.
+fn not_json(error: &serde_json::Error) -> String {
+    let fault = error.to_string();
+    format!(
+        "it is not one whole JSON object: {}",
+        fault.split(" at line ").next().unwrap_or_default()
+    )
 }
 
 struct Objects<'a> {
@@ -49,7 +61,7 @@ impl Objects<'_> {
 
     fn row(&mut self, value: &Value) -> Result<Row, String> {
         let mut row = Row::default();
-        for (key, value) in value.as_object().ok_or("it is not one whole JSON object")? {
+        for (key, value) in value.as_object().ok_or("it is not a JSON object")? {
             match (Column::named(key), value) {
                 (None, _) => drop(self.ignored.insert(key.clone())),
                 (Some(Column::Tags), Value::Array(tags)) => {

@@ -29,10 +29,19 @@ const LINES: Rows = Rows { of: "the file", by: "line" };
 const ENCODING_ADVICE: &str =
     "save it as UTF-8, or name its encoding with --encoding, such as gbk or windows-1252";
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Markup {
+    /// With each line break shown
+    Markdown,
+    /// Every character stands for itself
+    Plain,
+    Html,
+}
+
 pub struct Options {
     pub encoding: Option<&'static Encoding>,
     pub dates: Dates,
-    pub is_html: bool,
+    pub text: Markup,
     pub license: Option<String>,
 }
 
@@ -131,7 +140,9 @@ impl Source<'_> {
             (&[order], _) => Ok((Some(order), ignored)),
             (_, None) => Ok((dates.order, ignored)),
             (_, Some(date)) => {
-                bail!("{date} could have its day or its month first; pass --date-order dmy or mdy")
+                bail!(
+                    "{date} could be read in more than one order; pass --date-order dmy, mdy or ymd"
+                )
             }
         }
     }

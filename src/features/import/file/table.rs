@@ -1,5 +1,6 @@
 //! CSV, with any of the usual separators, and anything above its header.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::io::{BufRead, Read};
 
@@ -30,7 +31,7 @@ struct Header {
 }
 
 impl Header {
-    /// The first row that names a question's column and the most others, by any separator.
+    /// The first row that names a question's column and the most others.
     fn find(start: &[u8]) -> anyhow::Result<Self> {
         let candidates = SEPARATORS.into_iter().flat_map(|separator| {
             let records = reader(start, separator).into_byte_records().map_while(Result::ok);
@@ -40,15 +41,14 @@ impl Header {
                 Self { separator, rows, names, columns }
             })
         });
-        let candidates =
-            candidates.filter(|it| it.columns.iter().flatten().any(|it| it.is_title()));
-        let best = candidates.min_by_key(|it| {
-            (
-                std::cmp::Reverse(it.columns.iter().flatten().count()),
-                it.rows,
-                std::cmp::Reverse(it.names.len()),
-            )
-        });
+        let candidates: Vec<_> =
+            candidates.filter(|it| it.columns.iter().flatten().any(|it| it.is_title())).collect();
+        let known = |it: &Self| Reverse(it.columns.iter().flatten().count());
+        // By another separator, a table inside a cell would pass for rows.
+        let first = candidates.iter().min_by_key(|it| (it.names.len() == 1, it.rows, known(it)));
+        let separator = first.map(|it| it.separator);
+        let best =
+            candidates.into_iter().filter(|it| Some(it.separator) == separator).min_by_key(known);
         let is_text = !start.contains(&0)
             && str::from_utf8(start).map_or_else(|it| it.error_len().is_none(), |_| true);
         ensure!(best.is_some() || is_text, "it is not UTF-8 text; {ENCODING_ADVICE}");

@@ -31,8 +31,7 @@ export const t = localize({
     mayLeave: "You can leave this page and come back.",
     failures: {
       NOTHING_TO_FOLLOW: "There is nothing to follow in that box. Draw it closely round the plate.",
-      TARGET_LOST:
-        "The plate was out of sight for over a second, so the path ends where it was last seen.",
+      TARGET_LOST: "The plate was lost from sight, so the path ends where it was last seen.",
       UNREADABLE: "The video is damaged, or too heavy to decode. Try a shorter or smaller one.",
       VIDEO_GONE: "The video is no longer kept. Upload it again.",
       NO_FFMPEG: "This site cannot read videos, because its server has no ffmpeg.",
@@ -80,7 +79,7 @@ export const t = localize({
     mayLeave: "你可以先离开，稍后再回来查看。",
     failures: {
       NOTHING_TO_FOLLOW: "方框里没有可追踪的目标，请贴着杠铃片重新框选。",
-      TARGET_LOST: "杠铃片有一秒以上不可见，轨迹只画到它最后出现的位置。",
+      TARGET_LOST: "跟丢了杠铃片，轨迹只画到它最后出现的位置。",
       UNREADABLE: "视频已损坏或难以解码，请换一段更短或更小的视频。",
       VIDEO_GONE: "视频已不再保留，请重新上传。",
       NO_FFMPEG: "服务器未安装 ffmpeg，本站无法读取视频。",
