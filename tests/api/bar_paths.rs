@@ -7,7 +7,7 @@ const RESULT: &str = "state failure failureMessage percent hasVideo picture { ur
     path { seconds x y isEstimated } repetitions { start { seconds } end { seconds } }";
 
 /// The states that its subscription reported, and the last report.
-async fn analyse(member: &Client, video: &Value, plate: Value) -> (Vec<String>, Value) {
+pub async fn analyse(member: &Client, video: &Value, plate: Value) -> (Vec<String>, Value) {
     let query =
         format!("subscription($id: ID!) {{ barPathChanged(barPathId: $id) {{ {RESULT} }} }}");
     let mut socket = member.watch(&query, json!({ "id": video["id"] })).await;

@@ -214,3 +214,20 @@ async fn every_list_of_community_life_costs_the_same_at_any_size() {
         );
     }
 }
+
+#[tokio::test]
+async fn a_page_of_eight_lifters_costs_what_a_page_of_two_does() {
+    let (site, node) = Site::running().await;
+    for number in 0..8 {
+        let lifter = node.member(&format!("lifter{number}")).await;
+        lifter.lift("SQUAT", f64::from(100 + number), 80.0, "MALE").await;
+    }
+    let reader = node.login("lifter0").await;
+    node.stop().await;
+    let query = "query($first: Int) { strengthLeaderboard(by: SQUAT, first: $first) {
+        nodes { rank user { username } countedLifts { weight } } } }";
+    assert_eq!(
+        statements(&site, &reader, query, 8).await,
+        statements(&site, &reader, query, 2).await
+    );
+}

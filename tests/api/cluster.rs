@@ -247,3 +247,16 @@ async fn the_word_list_hiding_and_bans_reach_other_nodes() {
     admin.change("banUser", json!({ "userId": ann.id().await, "reason": "Rude" })).await;
     assert_eq!(socket.close_code().await, 4403);
 }
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs PostgreSQL, Redis and ffmpeg"]
+async fn a_video_sent_to_one_node_is_analysed_and_reported_by_another() {
+    let site = Site::new().await;
+    let (first, second) = (site.start().await, site.start().await);
+    let ann = first.member("ann").await;
+    let clip = Clip { seconds: 0.8, rate: 25.0, hidden: (0.0, 0.0) }.filmed("clip.mp4");
+    let video = ann.send_video(clip).await.unwrap();
+    first.stop().await;
+    let (_, result) = crate::bar_paths::analyse(&ann.at(&second), &video, Clip::plate()).await;
+    assert_eq!((&result["state"], result["path"].as_array().unwrap().len()), (&json!("DONE"), 20));
+}
