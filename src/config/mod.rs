@@ -20,7 +20,7 @@ use crate::content::phone::{self, Region};
 use crate::content::translation::Language;
 use crate::platform::db::Location;
 use crate::platform::mail::Mailer;
-use crate::platform::{blobs, oidc, sms};
+use crate::platform::{blobs, oidc, sms, web};
 
 /// The settings as typed. They are checked by [`Settings::check`] and not by clap, which would
 /// print a bad value, password and all. An empty value counts as none.
@@ -305,12 +305,12 @@ fn is_whole_url(text: &str, schemes: &[&str]) -> bool {
 }
 
 fn web_url(text: &str) -> Option<Url> {
-    let url = Url::parse(text).ok()?;
+    let url = web::http_url(text)?;
     let is_bare = url.username().is_empty()
         && url.password().is_none()
         && url.query().is_none()
         && url.fragment().is_none();
-    (is_bare && matches!(url.scheme(), "http" | "https")).then_some(url)
+    is_bare.then_some(url)
 }
 
 impl Config {

@@ -3,6 +3,8 @@
 use std::error::Error;
 use std::time::Duration;
 
+use url::Url;
+
 const TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Follows no redirect, so a request goes only where it was sent.
@@ -12,6 +14,10 @@ pub fn builder() -> reqwest::ClientBuilder {
 
 pub fn client() -> anyhow::Result<reqwest::Client> {
     Ok(builder().build()?)
+}
+
+pub fn http_url(text: &str) -> Option<Url> {
+    Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
 }
 
 /// An error with its causes, which these libraries leave out of its own text.

@@ -5,7 +5,6 @@ use std::fs::File;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use entity::UploadId;
 use entity::bar_path::{ActiveModel, Entity, Failure, Model, State};
 use sea_orm::{EntityTrait, Set};
 use serde::{Deserialize, Serialize};
@@ -67,13 +66,13 @@ impl From<Error> for Stop {
 }
 
 pub async fn analyse(services: &Arc<Services>, analysis: Analysis) -> Result<()> {
-    let (outcome, picture) = match analysis.carry_out(services).await {
+    let changes = match analysis.carry_out(services).await {
         Ok(finished) => finished,
-        Err(Stop::Failed(failure)) => (ending(Some(failure)), None),
+        Err(Stop::Failed(failure)) => ending(Some(failure)),
         Err(Stop::Unwanted) => return Ok(()),
         Err(Stop::Error(error)) => return Err(error),
     };
-    services.store.write(Note { analysis, changes: outcome, picture }).await.map(drop)
+    services.store.write(Note { analysis, changes }).await.map(drop)
 }
 
 fn ending(failure: Option<Failure>) -> ActiveModel {
@@ -82,10 +81,7 @@ fn ending(failure: Option<Failure>) -> ActiveModel {
 }
 
 impl Analysis {
-    async fn carry_out(
-        self,
-        services: &Arc<Services>,
-    ) -> Result<(ActiveModel, Option<UploadId>), Stop> {
+    async fn carry_out(self, services: &Arc<Services>) -> Result<ActiveModel, Stop> {
         let row = self.report(&services.store, 0).await?;
         let gone = || Stop::Failed(Failure::VideoGone);
         let name = row.video.as_deref().ok_or_else(gone)?;
@@ -102,10 +98,7 @@ impl Analysis {
             Err(Error::Mistakes(_)) => (None, Some(Failure::QuotaFull)),
             Err(error) => return Err(error.into()),
         };
-        Ok((
-            ActiveModel { path: Set(Some(json)), picture_id: Set(picture), ..ending(failure) },
-            picture,
-        ))
+        Ok(ActiveModel { path: Set(Some(json)), picture_id: Set(picture), ..ending(failure) })
     }
 
     /// Gives the path in the pixels of the first frame, and whether the plate was lost at its end.
@@ -165,7 +158,7 @@ impl Analysis {
             percent: Set(percent),
             ..ActiveModel::default()
         };
-        store.write(Note { analysis: self, changes, picture: None }).await?.ok_or(Stop::Unwanted)
+        store.write(Note { analysis: self, changes }).await?.ok_or(Stop::Unwanted)
     }
 }
 
@@ -173,14 +166,14 @@ impl Analysis {
 struct Note {
     analysis: Analysis,
     changes: ActiveModel,
-    picture: Option<UploadId>,
 }
 
 impl Action<Event> for Note {
     type Output = Option<Model>;
 
     async fn run(&self, tx: &Transaction) -> Result<Option<Model>> {
-        let (Analysis { id, run }, picture) = (self.analysis, self.picture.into_iter().collect());
+        let Analysis { id, run } = self.analysis;
+        let picture = self.changes.picture_id.try_as_ref().into_iter().flatten().copied().collect();
         let row = Entity::find_by_id(id).one(tx).await?;
         if !row.is_some_and(|row| row.run == run && row.is_busy()) {
             return media::removal::remove_unused(tx, picture).await.map(|()| None);

@@ -15,13 +15,14 @@ use crate::features::{Services, Transaction};
 use crate::platform::db::Dialect;
 use crate::platform::error::{Checklist, Mistake, MistakeKind, Result};
 use crate::platform::store::Action;
+use crate::platform::web;
 use crate::platform::webhook::new_secret;
 
 pub const MAX_WEBHOOKS: usize = 20;
 const MAX_URL_LENGTH: usize = 2000;
 
 fn parse_url(services: &Services, typed: &str) -> Result<String, String> {
-    let url = Url::parse(typed).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    let url = web::http_url(typed);
     let url = url.filter(|url| url.as_str().len() <= MAX_URL_LENGTH);
     let url = url.ok_or_else(|| {
         format!("Give an http or https URL of at most {MAX_URL_LENGTH} characters.")

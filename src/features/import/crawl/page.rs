@@ -1,5 +1,7 @@
 //! What a recipe's selectors find in a page.
 
+use std::cell::OnceCell;
+
 use encoding_rs::{Encoding, UTF_8};
 use scraper::{ElementRef, Html, Node};
 use url::Url;
@@ -14,6 +16,7 @@ pub struct Page<'a> {
     pub url: Url,
     base: Url,
     html: Html,
+    converter: OnceCell<MarkdownConverter>,
 }
 
 /// A post as the page spells it.
@@ -79,7 +82,13 @@ impl<'a> Page<'a> {
             html.tree.get_mut(id).into_iter().for_each(|mut node| node.detach());
         }
         let base = elements(&html, "base").find_map(|base| url.join(base.attr("href")?).ok());
-        let mut page = Self { recipe, base: base.unwrap_or(url.clone()), url, html };
+        let mut page = Self {
+            recipe,
+            base: base.unwrap_or(url.clone()),
+            url,
+            html,
+            converter: OnceCell::new(),
+        };
         page.settle_addresses();
         Ok(page)
     }
@@ -163,7 +172,9 @@ impl<'a> Page<'a> {
         author: Option<&Selector>,
         date: Option<&Selector>,
     ) -> Found {
-        let markdown = MarkdownConverter::new(Some(self.base.clone())).convert(&body.inner_html());
+        let converter =
+            self.converter.get_or_init(|| MarkdownConverter::new(Some(self.base.clone())));
+        let markdown = converter.convert(&body.inner_html());
         let author = first(within, author).map(text_of);
         let dates = first(within, date).into_iter().flat_map(|date| {
             let exact = ["datetime", "content", "title"].into_iter();

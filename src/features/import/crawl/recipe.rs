@@ -8,6 +8,7 @@ use serde::Deserialize;
 use url::Url;
 
 use crate::features::import::dates::DateOrder;
+use crate::platform::web;
 
 #[derive(Deserialize)]
 #[serde(try_from = "String")]
@@ -46,7 +47,7 @@ impl TryFrom<String> for WebUrl {
     type Error = String;
 
     fn try_from(typed: String) -> Result<Self, String> {
-        let url = Url::parse(&typed).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+        let url = web::http_url(&typed);
         url.map(Self).ok_or(format!("{typed:?} is not an http or https URL"))
     }
 }

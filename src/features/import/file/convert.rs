@@ -6,7 +6,6 @@ use std::hash::BuildHasher;
 use entity::Millis;
 use entity::post::Kind;
 use foldhash::quality::FixedState;
-use url::Url;
 
 use super::columns::{AnswerPart, Column, Row};
 use super::{Markup, Options};
@@ -16,7 +15,7 @@ use crate::features::import::dates::Doubt;
 use crate::features::import::sink::BATCH;
 use crate::features::import::threads::{self, Answer, Post, Thread};
 use crate::features::posts::Body;
-use crate::platform::clock;
+use crate::platform::{clock, web};
 
 const TAG_SEPARATORS: [char; 8] = [',', ';', '|', '\n', '，', '；', '、', '>'];
 const YES: [&str; 9] = ["yes", "y", "true", "1", "x", "✓", "✔", "是", "已采纳"];
@@ -189,9 +188,7 @@ impl<'a> Converter<'a> {
         };
         let url = row.get(Column::Url).map(|typed| {
             let scheme = if typed.starts_with("www.") { "https://" } else { "" };
-            let url = Url::parse(&format!("{scheme}{typed}"))
-                .ok()
-                .filter(|url| matches!(url.scheme(), "http" | "https"));
+            let url = web::http_url(&format!("{scheme}{typed}"));
             url.ok_or("its URL does not start with http:// or https://")
         });
         Ok(Post {
