@@ -1,19 +1,17 @@
 //! What must hold of any input to wenda's own parsers. The targets in fuzz/ call these.
 
-use std::sync::{Arc, LazyLock};
-use std::time::Duration;
+use std::sync::LazyLock;
 
-use async_graphql::{ID, Variables};
-use axum::extract::ws::Message;
+use async_graphql::ID;
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use tokio_tungstenite::tungstenite::Message;
 
 use crate::content::search::{self, Phrase};
 use crate::graphql::Params;
 use crate::graphql::document::Documents;
 use crate::graphql::id::{self, GlobalId};
 use crate::http::socket::protocol::{Incoming, Protocol};
-use crate::platform::cache::Cache;
 
 /// The input itself, and the input inside a sound encoding.
 fn opaque_spellings(input: &[u8]) -> [String; 2] {
@@ -61,14 +59,12 @@ pub fn search_query(input: &[u8]) {
 /// A document, then perhaps a NUL and its variables. It is accepted or refused, never a fault, and
 /// alike when it comes from the cache.
 pub fn document(input: &[u8]) {
-    static DOCUMENTS: LazyLock<Documents> =
-        LazyLock::new(|| Documents::new(Arc::new(Cache::new(1 << 24, Duration::MAX))));
+    static DOCUMENTS: LazyLock<Documents> = LazyLock::new(Documents::default);
     let input = String::from_utf8_lossy(input);
     let (query, variables) = input.split_once('\0').unwrap_or((&input, "{}"));
-    let variables: Variables = serde_json::from_str(variables).unwrap_or_default();
     let [first, again] = [(); 2].map(|()| {
-        let params =
-            Params { query: Some(query.into()), variables: variables.clone(), ..Params::default() };
+        let variables = serde_json::from_str(variables).ok();
+        let params = Params { query: Some(query.into()), variables, ..Params::default() };
         DOCUMENTS.prepare(params).err()
     });
     assert_eq!(first.is_some(), again.is_some());
@@ -79,7 +75,8 @@ pub fn document(input: &[u8]) {
 pub fn socket_message(input: &[u8]) {
     for protocol in [Protocol::Current, Protocol::Legacy] {
         if let Some(Incoming::Start { id, .. } | Incoming::Stop { id }) = protocol.parse(input) {
-            let reply = Message::into_data(protocol.next(&id, "{}"));
+            let reply: Vec<u8> =
+                protocol.next(&id, "{}".into()).flat_map(Message::into_data).collect();
             let reply: serde_json::Value = serde_json::from_slice(&reply).unwrap_or_default();
             assert_eq!(reply["payload"], serde_json::json!({}));
         }

@@ -1,5 +1,7 @@
 // Seeded chance, and made-up English and Chinese whose words are as unevenly used as real ones.
 
+import { seededRandom } from "../../tests/clients/support/random.js";
+
 export const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 
 export const COMMON = "the to a i is of and in it that for you this with have on be not but can".split(" ");
@@ -9,7 +11,7 @@ export const spell = (n) => syllable(n) + (n < 64 ? "" : spell(n >> 6));
 export const ENGLISH = times(60_000, (rank) => COMMON[rank] ?? `${spell(rank)}n`);
 
 export function seededChance(seed) {
-  const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
+  const random = seededRandom(seed);
   return {
     random,
     between: (low, high) => low + Math.floor(random() * (high - low)),

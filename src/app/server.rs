@@ -20,6 +20,7 @@ use crate::graphql::Executor;
 use crate::graphql::live::Hub;
 use crate::http;
 use crate::platform::blobs::Blobs;
+use crate::platform::budget::Budgets;
 use crate::platform::db::{NodeLock, Sharing};
 use crate::platform::rate_limit::RateLimiter;
 use crate::platform::{oidc, webhook};
@@ -71,7 +72,9 @@ impl Server {
             cors_origins: config.cors_origins,
             trusted_proxies: config.trusted_proxies,
             ping_interval: config.ping_interval,
-            socket_cap: http::SocketCap::new(config.rate_limits),
+            socket_cap: http::AddressCap::of_sockets(config.rate_limits),
+            connection_cap: http::AddressCap::of_connections(config.rate_limits),
+            budgets: Budgets::new(config.rate_limits),
             stopping: stopping.clone(),
             connections: connections.clone(),
             idle_timeout: config.operations.idle_timeout,

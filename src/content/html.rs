@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
-use super::text;
+use super::{html_growth, text};
 
 /// Kept only without attributes. A parser reopens each distinct unclosed one in every later
 /// paragraph, so distinct ones would multiply the output.
@@ -76,6 +76,10 @@ pub(super) const WORD_BREAKING_TAGS: &[&str] = &[
 ];
 const VOID_TAGS: &[&str] = &["br", "hr", "img"];
 const MAX_RAW_TAGS: usize = 2000;
+/// A list of short links makes 10 times its bytes of HTML, and a table of digits 14 times.
+const MAX_GROWTH: usize = 16;
+/// Room for the markup around a very short text.
+const SPARE_BYTES: usize = 256;
 
 static SANITISER: LazyLock<ammonia::Builder<'static>> = LazyLock::new(|| {
     let mut builder = ammonia::Builder::default();
@@ -98,6 +102,18 @@ pub fn allowed_tags() -> impl Iterator<Item = &'static str> {
 
 pub fn sanitise(html: &str) -> String {
     SANITISER.clean(html).to_string()
+}
+
+/// The most HTML that a text may become.
+pub fn max_bytes_from(source: &str) -> usize {
+    MAX_GROWTH * source.len() + SPARE_BYTES
+}
+
+/// For HTML that a person wrote. `None` if it would grow past `max_bytes`.
+pub fn sanitise_within(html: &str, max_bytes: usize) -> Option<String> {
+    html_growth::stays_within(html, max_bytes)
+        .then(|| sanitise(html))
+        .filter(|sanitised| sanitised.len() <= max_bytes)
 }
 
 /// For an element's text, or an attribute in double quotes.
@@ -125,6 +141,10 @@ impl RawHtmlFilter {
             tags.filter_map(|tag| allowed_tag(tag_name(tag).0)).collect::<HashSet<_>>()
         };
         Self { paired: &names(false) & &names(true), tags_kept: 0 }
+    }
+
+    pub fn has_kept_any(&self) -> bool {
+        self.tags_kept > 0
     }
 
     pub fn keep_known_tags(&mut self, raw: &str) -> String {

@@ -6,8 +6,8 @@ use comrak::{Arena, Node, Options};
 
 use super::{bare_links, html};
 
-/// Text past these limits would keep the sanitiser busy for seconds, so it is shown as typed.
-/// Only a table whose short rows are filled out can have more nodes than a post has characters.
+/// Text past these limits would keep the sanitiser busy for seconds, so it is shown as typed. So is
+/// text that makes more HTML than [`html::max_bytes_from`] allows.
 const MAX_NESTING: usize = 64;
 const MAX_NODES: usize = 50_000;
 
@@ -23,6 +23,10 @@ pub fn render_by_line(source: &str) -> String {
 }
 
 fn render_with(source: &str, options: Options<'_>) -> String {
+    render_within_limits(source, options).unwrap_or_else(|| html::preformatted(source))
+}
+
+fn render_within_limits(source: &str, options: Options<'_>) -> Option<String> {
     let arena = Arena::new();
     let document = parse(&arena, source);
 
@@ -36,7 +40,7 @@ fn render_with(source: &str, options: Options<'_>) -> String {
         depth += 1;
         nodes += 1;
         if depth > MAX_NESTING || nodes > MAX_NODES {
-            return html::preformatted(source);
+            return None;
         }
         bare_links::unescape(node);
         match &mut node.data_mut().value {
@@ -48,10 +52,13 @@ fn render_with(source: &str, options: Options<'_>) -> String {
     }
 
     let mut rendered = String::new();
-    match comrak::format_html(document, &options, &mut rendered) {
-        Ok(()) => html::sanitise(&bare_links::remove_marks(&rendered)),
-        Err(_) => html::preformatted(source),
+    comrak::format_html(document, &options, &mut rendered).ok()?;
+    let (rendered, max_bytes) = (bare_links::remove_marks(&rendered), html::max_bytes_from(source));
+    if raw_html.has_kept_any() {
+        return html::sanitise_within(&rendered, max_bytes);
     }
+    // Markdown's own tags are all closed, so they are not parsed twice.
+    Some(html::sanitise(&rendered)).filter(|sanitised| sanitised.len() <= max_bytes)
 }
 
 /// Markdown that is one paragraph, for text from a source that knows only inline marks.
@@ -70,7 +77,25 @@ pub fn as_paragraph(inline: &str) -> String {
 }
 
 pub(super) fn parse<'a>(arena: &'a Arena<'a>, source: &str) -> Node<'a> {
-    comrak::parse_document(arena, &bare_links::mark_ends(source), &options())
+    let mut options = options();
+    options.extension.table = most_table_cells(source) <= MAX_NODES;
+    comrak::parse_document(arena, &bare_links::mark_ends(source), &options)
+}
+
+/// The parser fills out a table's short rows, so 2 KB of text can make 500,000 cells.
+fn most_table_cells(source: &str) -> usize {
+    let (mut columns, mut cells) = (0, 0);
+    for line in
+        source.split_terminator('\n').flat_map(|line| line.trim_end_matches('\r').split('\r'))
+    {
+        if line.trim_matches([' ', '\t']).is_empty() {
+            columns = 0;
+        } else if line.chars().all(|c| "|-:>".contains(c) || c.is_whitespace()) {
+            columns = columns.max(line.matches('|').count());
+        }
+        cells += columns;
+    }
+    cells
 }
 
 fn options() -> Options<'static> {
@@ -79,7 +104,6 @@ fn options() -> Options<'static> {
     options.extension.strikethrough = true;
     // Only to tell single tildes from double ones: in `3~5元或10~20元` they are text.
     options.extension.subscript = true;
-    options.extension.table = true;
     // CommonMark would leave the stars in `**注意：**请看`.
     options.extension.cjk_friendly_emphasis = true;
     // The sanitiser runs last, on everything.

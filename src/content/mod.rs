@@ -6,6 +6,7 @@ pub mod captcha;
 pub mod client_key;
 pub mod from_html;
 pub mod html;
+mod html_growth;
 pub mod image;
 pub mod letters;
 pub mod markdown;

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use async_graphql::{Context, ContextBase};
 use entity::{MemberId, Millis, PostId, Source};
@@ -11,6 +10,7 @@ use parking_lot::Mutex;
 use super::document::QueryId;
 use super::live::{Interest, Moment};
 use super::loaders::Loaders;
+use super::usage::{self, Usage};
 use super::{CookieChange, Executor};
 use crate::content::translation::Language;
 use crate::features::accounts::Caller;
@@ -20,13 +20,11 @@ use crate::features::bookmarks::Bookmarked;
 use crate::features::follows::lookups::Follows;
 use crate::features::votes::{Direction, VotesNear};
 use crate::features::{Services, Site, Store};
+use crate::platform::budget::Budget;
 use crate::platform::cache::Cache;
 use crate::platform::clock;
 use crate::platform::error::{Error, Result};
 use crate::platform::store::Lookup;
-
-/// Cost counts fields, but one body can outweigh thousands of them.
-const MAX_TEXT_BYTES: usize = 16 << 20;
 
 /// Something about the viewer that a result depends on. Resolvers learn of the viewer only
 /// through these, so viewers who agree on those that were consulted can share the result.
@@ -112,9 +110,14 @@ async fn stored_vote(
     Ok(votes.map_or(Direction::None, |votes| votes.on(post)))
 }
 
-pub enum Purpose {
-    Request { query: Option<QueryId>, language: Language },
-    Live(Moment),
+/// For whom an operation runs, and why.
+#[derive(Clone)]
+pub struct Occasion {
+    pub caller: Caller,
+    pub budget: Budget,
+    pub language: Language,
+    /// Set for a subscription.
+    pub moment: Option<Moment>,
 }
 
 pub struct Execution {
@@ -122,12 +125,12 @@ pub struct Execution {
     pub loaders: Arc<Loaders>,
     /// Set for a subscription.
     pub moment: Option<Moment>,
-    /// Set for a query.
+    /// Set for a query whose posts may share their JSON.
     pub query: Option<QueryId>,
     language: Language,
     started_at: i64,
     state: Mutex<State>,
-    text_bytes: AtomicUsize,
+    pub usage: Usage,
 }
 
 struct State {
@@ -145,13 +148,9 @@ impl Execution {
     pub fn new(
         executor: Arc<Executor>,
         loaders: Arc<Loaders>,
-        caller: Caller,
-        purpose: Purpose,
+        Occasion { caller, budget, language, moment }: Occasion,
+        query: Option<QueryId>,
     ) -> Arc<Self> {
-        let (moment, query, language) = match purpose {
-            Purpose::Request { query, language } => (None, query, language),
-            Purpose::Live(moment) => (Some(moment), None, Language::default()),
-        };
         let state = State {
             standpoint: Standpoint::of(&caller),
             caller,
@@ -168,7 +167,7 @@ impl Execution {
             query,
             language,
             state: Mutex::new(state),
-            text_bytes: AtomicUsize::new(0),
+            usage: Usage::new(budget),
         })
     }
 
@@ -314,18 +313,18 @@ impl Execution {
         self.state.lock().interest.take()
     }
 
+    /// For a search or a preview, of which an address runs one at a time.
+    pub async fn heavy<T>(&self, work: impl Future<Output = T>) -> T {
+        self.usage.budget.one_at_a_time(work).await
+    }
+
     /// Copies a post's text, counting it against the size of the response.
     pub fn spend_text(&self, text: &str) -> Result<String> {
-        self.count_text(text.len()).map(|()| text.to_owned())
+        self.count_text(usage::json_length(text)).map(|()| text.to_owned())
     }
 
     pub fn count_text(&self, bytes: usize) -> Result<()> {
         self.loaders.note(|trail| trail.text_bytes += bytes);
-        if self.text_bytes.fetch_add(bytes, Ordering::Relaxed) + bytes > MAX_TEXT_BYTES {
-            return Err(Error::TooComplex(
-                "The response would hold over 16 MiB of text. Ask for smaller pages.".into(),
-            ));
-        }
-        Ok(())
+        self.usage.add_text(bytes)
     }
 }

@@ -9,7 +9,7 @@ use crate::platform::request_id::RequestId;
 use crate::platform::throttle::OncePerSecond;
 
 const MAX_ERRORS: usize = 20;
-/// The library's messages quote the client's input, which may be long.
+/// The libraries' messages quote the client's input, which may be long.
 const MAX_MESSAGE_LENGTH: usize = 500;
 
 /// The result of an operation. It has no `data` if the operation was refused before it began.
@@ -31,7 +31,7 @@ pub enum CookieChange {
 }
 
 impl Reply {
-    pub(super) fn refusing(errors: Vec<ServerError>) -> Self {
+    pub(super) fn refusing(errors: impl IntoIterator<Item = ServerError>) -> Self {
         Self { data: None, errors: present(errors), cookie: None }
     }
 
@@ -61,18 +61,27 @@ impl Reply {
         self.codes().any(|found| found == code)
     }
 
-    pub fn to_json_bytes(&self) -> Vec<u8> {
-        let mut written = Vec::with_capacity(1024);
+    /// Whether the same operation may well succeed in a moment.
+    pub fn is_passing_failure(&self) -> bool {
+        self.codes().any(|code| matches!(code, "UNAVAILABLE" | "RATE_LIMITED"))
+    }
+
+    pub fn write_json(&self, written: &mut Vec<u8>) {
         if let Some(data) = &self.data {
             written.extend_from_slice(br#"{"data":"#);
-            json::write(data, &mut written);
+            json::write(data, written);
         }
         if self.data.is_none() || !self.errors.is_empty() {
             written.push(if self.data.is_some() { b',' } else { b'{' });
             written.extend_from_slice(br#""errors":"#);
-            json::write_plain(&self.errors, &mut written);
+            json::write_plain(&self.errors, written);
         }
         written.push(b'}');
+    }
+
+    pub fn to_json_bytes(&self) -> Vec<u8> {
+        let mut written = Vec::with_capacity(1024);
+        self.write_json(&mut written);
         written
     }
 
@@ -91,15 +100,15 @@ impl From<Error> for Reply {
     fn from(error: Error) -> Self {
         let mut error = async_graphql::Error::from(error).into_server_error(Default::default());
         error.locations.clear();
-        Self::refusing(vec![error])
+        Self::refusing([error])
     }
 }
 
-fn present(mut errors: Vec<ServerError>) -> Vec<ServerError> {
-    errors.truncate(MAX_ERRORS);
+fn present(errors: impl IntoIterator<Item = ServerError>) -> Vec<ServerError> {
+    let mut errors: Vec<_> = errors.into_iter().take(MAX_ERRORS).collect();
     for error in &mut errors {
         let ours = match &error.source {
-            // The library's own errors, which have no source, are all about the request.
+            // The libraries' own errors, which have no source, are all about the request.
             None => {
                 Error::BadInput(crate::content::text::shorten(&error.message, MAX_MESSAGE_LENGTH))
             }

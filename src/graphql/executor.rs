@@ -6,33 +6,38 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use async_graphql::ValidationMode;
 use async_graphql::parser::types::OperationType;
+use async_graphql::{Request, Value};
 use futures_util::{FutureExt, StreamExt};
 use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 
-use super::context::{Execution, Purpose};
+use super::context::{Execution, Occasion};
 use super::document::Documents;
-use super::live::{Moment, Presence};
+use super::live::Presence;
 use super::loaders::Loaders;
 use super::meters::Meters;
 use super::schema::{self, Schema};
+use super::usage::Meter;
 use super::{Operation, Params, Reply};
 use crate::content::translation::Language;
 use crate::features::Services;
 use crate::features::accounts::{Caller, sign_ins};
+use crate::platform::budget::Budget;
 use crate::platform::db::Outage;
 use crate::platform::error::{Error, Result};
 
 const DELIVERIES_AT_ONCE: usize = 64;
 /// Past this, more would only wait, and hold memory meanwhile.
 const OPERATIONS_AT_ONCE: usize = 1024;
+/// The page sizes to try in turn when a response is too large.
+const SHORTER_PAGES: [u64; 3] = [10, 3, 1];
 
 /// What a transport knows of whoever sent a request.
 #[derive(Clone)]
 pub struct Client {
     pub address: IpAddr,
+    pub budget: Budget,
     pub user_agent: Option<Arc<str>>,
     /// The SHA-256 of the bearer token, or else of the cookie's.
     pub token_hash: Option<String>,
@@ -50,13 +55,11 @@ pub struct Executor {
     outage: Outage,
     documents: Documents,
     schema: Schema,
+    metered_schema: Schema,
 }
 
 impl Executor {
     pub fn new(services: Arc<Services>, outage: Outage, slow: Duration) -> Arc<Self> {
-        let documents = Documents::new(services.store.cache.clone());
-        // Only documents that `documents` validated strictly get here.
-        let schema = schema::builder().validation_mode(ValidationMode::Fast).finish();
         Arc::new(Self {
             services,
             presence: Mutex::default(),
@@ -64,8 +67,9 @@ impl Executor {
             meters: Meters::new(slow),
             places: Semaphore::new(OPERATIONS_AT_ONCE),
             outage,
-            documents,
-            schema,
+            documents: Documents::default(),
+            schema: schema::builder().finish(),
+            metered_schema: schema::builder().extension(Meter).finish(),
         })
     }
 
@@ -112,50 +116,88 @@ impl Executor {
             )
             .into();
         }
-        let (started, outline) = (Instant::now(), operation.outline());
-        let outcome = match self.places.try_acquire() {
-            Ok(_place) => self.outage.guard(pin!(self.run(operation, client))).await.flatten(),
-            Err(_) => Err(Error::unavailable("too many operations are under way")),
-        };
+        let started = Instant::now();
+        let outcome = self.run(&operation, client).await;
         let reply = outcome.unwrap_or_else(Reply::from).in_language(client.language);
-        self.meters.time(&outline, started.elapsed());
+        self.meters.time(&operation.plan, started.elapsed());
         self.meters.count_errors(&reply);
         reply
     }
 
-    async fn run(self: &Arc<Self>, operation: Operation, client: &Client) -> Result<Reply> {
-        let caller = self.caller(client).await?;
-        let purpose = Purpose::Request { query: operation.query_id(), language: client.language };
-        let execution = Execution::new(self.clone(), self.loaders(), caller, purpose);
-        let response = self.schema.execute(operation.into_request().data(execution.clone()));
-        let reply = guarded(&execution, response).await.map_or_else(Reply::from, Reply::from);
-        Ok(Reply { cookie: execution.take_cookie(), ..reply })
+    async fn run(self: &Arc<Self>, operation: &Operation, client: &Client) -> Result<Reply> {
+        let Client { budget, language, .. } = client;
+        let variable_bytes = operation.variable_bytes();
+        let _memory = budget.reserve(operation.plan.bytes + variable_bytes)?;
+        // Text that a member sends is rendered and stored, in time that grows with its bytes.
+        let _turn = budget.admit(operation.cost + variable_bytes as u64).await;
+        let place = self.places.try_acquire();
+        let _place = place.map_err(|_| Error::unavailable("too many operations are under way"))?;
+        let running = async {
+            let (caller, budget) = (self.caller(client).await?, budget.clone());
+            let occasion = Occasion { caller, budget, language: *language, moment: None };
+            let (execution, reply) = self.resolve(operation, occasion, self.loaders()).await;
+            let reply = reply.ok_or_else(|| Error::internal("an operation gave no response"))?;
+            Ok(Reply { cookie: execution.take_cookie(), ..reply })
+        };
+        self.outage.guard(pin!(running)).await?
     }
 
     pub(super) fn loaders(&self) -> Arc<Loaders> {
         Arc::new(Loaders::new(self.services.store.clone()))
     }
 
-    /// Runs a subscription for one moment. There is no reply if it has nothing to say of it.
-    pub(super) async fn execute_moment(
+    /// A response that is too large is made again with shorter pages, so that long posts cannot
+    /// make a page unreadable. There is no reply if a subscription has nothing to say of its moment.
+    pub(super) async fn resolve(
         self: &Arc<Self>,
         operation: &Operation,
-        moment: Moment,
-        caller: Caller,
+        occasion: Occasion,
         loaders: Arc<Loaders>,
     ) -> (Arc<Execution>, Option<Reply>) {
-        let execution = Execution::new(self.clone(), loaders, caller, Purpose::Live(moment));
-        let request = operation.clone().into_request().data(execution.clone());
-        let mut responses = self.schema.execute_stream(request);
-        let reply = match guarded(&execution, responses.next()).await {
-            Ok(response) => response.map(Reply::from),
-            Err(error) => Some(error.into()),
-        };
-        (execution, reply)
+        let (mut request, mut query) = (operation.request(), operation.query_id());
+        let mut sizes = SHORTER_PAGES.into_iter();
+        loop {
+            // Only the first try has a query id, since short pages must not be shared.
+            let execution =
+                Execution::new(self.clone(), loaders.clone(), occasion.clone(), query.take());
+            let reply = self.respond(operation, request, &execution).await;
+            let is_too_large = |reply: &Reply| {
+                operation.kind() != OperationType::Mutation
+                    && (execution.usage.is_over() || reply.has_code("TOO_COMPLEX"))
+            };
+            if !reply.as_ref().is_some_and(is_too_large) {
+                return (execution, reply);
+            }
+            let reply = reply.map(|reply| Reply { data: Some(Value::Null), ..reply });
+            match sizes.find_map(|size| operation.request_with_pages_of(size)) {
+                Some(shorter) => request = shorter,
+                None => return (execution, reply),
+            }
+            drop(execution);
+            loaders.forget_errors();
+            tokio::task::yield_now().await;
+            occasion.budget.pace().await;
+        }
     }
-}
 
-/// async-graphql does not catch a resolver's panic.
-async fn guarded<T>(execution: &Execution, work: impl Future<Output = T>) -> Result<T> {
-    AssertUnwindSafe(execution.loaders.drive(work)).catch_unwind().await.map_err(Error::from_panic)
+    async fn respond(
+        &self,
+        operation: &Operation,
+        request: Request,
+        execution: &Arc<Execution>,
+    ) -> Option<Reply> {
+        let schema = if operation.needs_meter() { &self.metered_schema } else { &self.schema };
+        let request = request.data(execution.clone());
+        let response = async {
+            match operation.kind() {
+                OperationType::Subscription => schema.execute_stream(request).next().await,
+                _ => Some(schema.execute(request).await),
+            }
+        };
+        // async-graphql does not catch a resolver's panic.
+        match AssertUnwindSafe(execution.loaders.drive(pin!(response))).catch_unwind().await {
+            Ok(response) => response.map(Reply::from),
+            Err(panic) => Some(Error::from_panic(panic).into()),
+        }
+    }
 }

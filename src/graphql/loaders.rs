@@ -112,6 +112,11 @@ impl Loaders {
         state.loaders.clear();
     }
 
+    /// So that the keys that failed are read again.
+    pub fn forget_errors(&self) {
+        self.state.lock().loaders.clear();
+    }
+
     /// The value that this request has for a key, if that takes no statement.
     pub fn known(&self, key: &Key) -> Option<Cached> {
         let seen = &mut self.state.lock().seen;

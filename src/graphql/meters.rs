@@ -8,7 +8,8 @@ use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 
-use super::{Outline, Reply};
+use super::Reply;
+use super::document::Plan;
 use crate::platform::request_id::RequestId;
 use crate::platform::throttle::OncePerSecond;
 
@@ -39,8 +40,8 @@ impl Meters {
         }
     }
 
-    pub(super) fn time(&self, operation: &Outline, spent: Duration) {
-        let kind = if operation.kind == OperationType::Query { "query" } else { "mutation" };
+    pub(super) fn time(&self, operation: &Plan, spent: Duration) {
+        let kind = if operation.kind() == OperationType::Query { "query" } else { "mutation" };
         self.durations.get_or_create(&[("kind", kind)]).observe(spent.as_secs_f64());
         if spent >= self.slow && self.slow_logging.is_due() {
             tracing::warn!(

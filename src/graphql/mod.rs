@@ -22,8 +22,8 @@ mod statistics;
 mod subscription;
 mod trail;
 mod types;
+mod usage;
 
-use self::document::Outline;
 pub use self::document::{Operation, Params};
 pub use self::error::{CookieChange, Reply};
 pub use self::executor::{Client, Executor};

@@ -215,9 +215,10 @@ impl CoreQueries {
         #[graphql(desc = "Markdown, of 50,000 characters at most.")] body: String,
     ) -> Result<String> {
         let execution = Execution::of(ctx);
-        execution.signed_in_viewer()?;
-        let html = tokio::task::spawn_blocking(|| posts::preview(body)).await?;
-        execution.spend_text(&html.map_err(Error::BadInput)?)
+        let viewer = execution.signed_in_viewer()?;
+        let html =
+            execution.heavy(posts::preview::render(execution.services(), viewer, body)).await?;
+        execution.spend_text(&html)
     }
 
     /// The site's tags, the most used first.

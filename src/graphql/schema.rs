@@ -1,7 +1,6 @@
 //! The three roots, as one schema.
 
-use async_graphql::registry::Registry;
-use async_graphql::{OutputType, SDLExportOptions, SchemaBuilder, SubscriptionType};
+use async_graphql::{SDLExportOptions, SchemaBuilder, ValidationMode};
 
 use super::leaderboard::LeaderboardQueries;
 use super::lifting::LiftingQueries;
@@ -26,18 +25,10 @@ pub struct Query(
 pub type Schema = async_graphql::Schema<Query, Mutation, Subscription>;
 
 pub fn builder() -> SchemaBuilder<Query, Mutation, Subscription> {
-    // Documents meet the limits of `document::cost` first.
+    // `document` validates every operation first, and holds it to the limits.
     Schema::build(Query::default(), Mutation::default(), Subscription::default())
+        .validation_mode(ValidationMode::Fast)
         .limit_recursive_depth(usize::MAX)
-}
-
-/// The schema's types. A built schema keeps its own registry private.
-pub fn registry() -> Registry {
-    let mut registry = Registry::default();
-    Query::create_type_info(&mut registry);
-    Mutation::create_type_info(&mut registry);
-    <Subscription as SubscriptionType>::create_type_info(&mut registry);
-    registry
 }
 
 /// The text of schema.graphql.

@@ -48,7 +48,8 @@ impl SearchQueries {
             return Ok(SearchConnection(Slice::new(RESULTS, &window, None, Vec::new())));
         };
         let search = Search { query, tag, asker, is_answered: answered };
-        let mut hits = search.hits(&execution.store().db.reader, &window).await?;
+        let store = execution.store();
+        let mut hits = execution.heavy(search.hits(&store.db.reader, &window)).await?;
         let page = Page::new(hits.iter().map(|hit| hit.place.clone()).collect(), &window);
         hits.truncate(page.places.len());
         let results = results(execution, hits, search.query).await?;
@@ -63,7 +64,9 @@ impl SearchQueries {
         #[graphql(desc = "How many: 20 by default, 100 at most.")] first: Option<i32>,
     ) -> Result<Vec<Question>> {
         let (execution, most) = (Execution::of(ctx), list_length(first)?);
-        let ids = search::similar_questions(&execution.store().db.reader, &title, most).await?;
+        let store = execution.store();
+        let ids =
+            execution.heavy(search::similar_questions(&store.db.reader, &title, most)).await?;
         let questions =
             execution.loaders.load_many(ids.into_iter().map(PostById).collect()).await?;
         Ok(questions.into_iter().flatten().map(Question::from).collect())
@@ -126,7 +129,7 @@ async fn results(
         });
         results.collect()
     };
-    Ok(tokio::task::spawn_blocking(quote).await?)
+    Ok(execution.heavy(async { tokio::task::spawn_blocking(quote).await }).await?)
 }
 
 pub struct SearchConnection(Slice<SearchResult>);

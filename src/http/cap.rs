@@ -1,4 +1,4 @@
-//! How many sockets and multipart streams one address may hold open on a node.
+//! How many connections of one kind an address may hold open on a node.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -7,22 +7,29 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-/// Room for an office behind one address.
+/// Sockets and multipart streams. This is room for an office behind one address.
 const SOCKETS_PER_ADDRESS: usize = 500;
+/// HTTP connections. A trusted proxy may have more.
+const CONNECTIONS_PER_ADDRESS: usize = 1000;
 
 type Counts = Arc<Mutex<HashMap<IpAddr, usize>>>;
 
-pub struct SocketCap {
+pub struct AddressCap {
     limit: usize,
     counts: Counts,
 }
 
-impl SocketCap {
-    pub fn new(enabled: bool) -> Self {
-        Self {
-            limit: if enabled { SOCKETS_PER_ADDRESS } else { usize::MAX },
-            counts: Counts::default(),
-        }
+impl AddressCap {
+    pub fn of_sockets(enabled: bool) -> Self {
+        Self::new(enabled.then_some(SOCKETS_PER_ADDRESS))
+    }
+
+    pub fn of_connections(enabled: bool) -> Self {
+        Self::new(enabled.then_some(CONNECTIONS_PER_ADDRESS))
+    }
+
+    fn new(limit: Option<usize>) -> Self {
+        Self { limit: limit.unwrap_or(usize::MAX), counts: Counts::default() }
     }
 
     pub fn taken(&self) -> usize {

@@ -19,8 +19,10 @@ pub fn identify(state: &State, peer: SocketAddr, headers: &HeaderMap) -> Client 
     // A proxy's Basic credentials say nothing to wenda.
     let bearer = text(AUTHORIZATION).and_then(token_hash);
     let cookie = if bearer.is_none() { cookie::token(state, headers) } else { None };
+    let address = address(peer, headers, &state.trusted_proxies);
     Client {
-        address: address(peer, headers, &state.trusted_proxies),
+        address,
+        budget: state.budgets.of(address),
         user_agent: text(USER_AGENT)
             .map(|agent| agent.get(..MAX_USER_AGENT_BYTES).unwrap_or(agent).into()),
         is_by_cookie: cookie.is_some(),
@@ -47,6 +49,17 @@ fn address(peer: SocketAddr, headers: &HeaderMap, trusted_proxies: &[IpNet]) -> 
     {
         address = hop.to_canonical();
     }
+    network(address)
+}
+
+/// The address that a connection counts against. `None` for a trusted proxy, which serves many.
+pub fn of_peer(state: &State, peer: SocketAddr) -> Option<IpAddr> {
+    let address = peer.ip().to_canonical();
+    (!state.trusted_proxies.iter().any(|it| it.contains(&address))).then(|| network(address))
+}
+
+/// An IPv6 client has a whole /64.
+fn network(address: IpAddr) -> IpAddr {
     match address {
         IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
         IpAddr::V4(_) => address,

@@ -2,11 +2,12 @@
 //! and type, and always answers 200, so this one stands in for it.
 
 use std::net::SocketAddr;
+use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
 use async_graphql::parser::types::OperationType;
-use axum::body::Body;
+use axum::body::{Body, Bytes, HttpBody};
 use axum::extract::{ConnectInfo, Query, Request, State};
 use axum::http::header::{ACCEPT, ALLOW, CACHE_CONTROL, CONTENT_TYPE, UPGRADE};
 use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri};
@@ -19,10 +20,13 @@ use tokio::sync::Semaphore;
 use super::rejection::{JSON, Rejection, reject};
 use super::{MAX_MESSAGE_BYTES, body, client, cookie, multipart, preferences, socket};
 use crate::graphql::{Client, CookieChange, Operation, Params, Reply};
+use crate::platform::budget::Budget;
 use crate::platform::error::Error;
 
 const GRAPHQL_RESPONSE: &str = "application/graphql-response+json; charset=utf-8";
 const MAX_BATCH: usize = 10;
+/// About what a request takes beside its body: its connection, its head and its task.
+const REQUEST_BYTES: usize = 32 << 10;
 
 static BODIES: body::Limits = body::Limits {
     what: "body",
@@ -50,6 +54,9 @@ pub async fn get(
     let media_type = negotiate(&parts.headers);
     let outcome = async {
         let media_type = media_type.ok_or_else(not_acceptable)?;
+        let _memory =
+            client.budget.reserve(REQUEST_BYTES + parts.uri.query().map_or(0, str::len))?;
+        client.budget.pace().await;
         let reply = match state.executor.prepare(checked(params_from_url(&parts.uri)?)?) {
             Ok(operation) if operation.kind() == OperationType::Mutation => {
                 return Err(reject(StatusCode::METHOD_NOT_ALLOWED, "Send mutations by POST."));
@@ -57,9 +64,9 @@ pub async fn get(
             Ok(operation) => state.executor.execute(operation, &client).await,
             Err(refusal) => refusal,
         };
-        Ok(answer(&reply, media_type))
+        Ok(answer(&reply, media_type, &client.budget))
     };
-    let mut response = respond(outcome.await, media_type);
+    let mut response = respond(client.budget.timed(pin!(outcome)).await, media_type);
     response.headers_mut().insert(CACHE_CONTROL, HeaderValue::from_static("no-store"));
     if response.status() == StatusCode::METHOD_NOT_ALLOWED {
         response.headers_mut().insert(ALLOW, HeaderValue::from_static("POST"));
@@ -75,11 +82,21 @@ pub async fn post(
     let (parts, body) = request.into_parts();
     let accepts_stream = accepts_multipart_subscription(&parts.headers);
     let media_type = negotiate(&parts.headers).or(accepts_stream.then_some(JSON));
+    let client = client::identify(&state, peer, &parts.headers);
     let outcome = async {
+        let longest = body.size_hint().upper().unwrap_or(u64::MAX).min(MAX_MESSAGE_BYTES as u64);
+        let mut memory = match client.budget.reserve(REQUEST_BYTES + longest as usize) {
+            Ok(memory) => memory,
+            Err(refusal) => {
+                body::discard(body);
+                return Err(refusal.into());
+            }
+        };
         let (body, _room) = body::read(body, &BODIES).await?;
+        memory.set(REQUEST_BYTES + body.len());
         let media_type = media_type.ok_or_else(not_acceptable)?;
         require_json(&parts.headers)?;
-        let client = client::identify(&state, peer, &parts.headers);
+        client.budget.pace().await;
         if body.trim_ascii_start().starts_with(b"[") {
             let (replies, change) = Box::pin(run_batch(&state, &client, &body)).await?;
             let response = json_response(StatusCode::OK, media_type, replies);
@@ -92,10 +109,10 @@ pub async fn post(
             Ok(operation) => state.executor.execute(operation, &client).await,
             Err(refusal) => refusal,
         };
-        let response = answer(&reply, media_type);
+        let response = answer(&reply, media_type, &client.budget);
         Ok(cookie::apply(&state, &client, reply.cookie, response).await)
     };
-    respond(outcome.await, media_type)
+    respond(client.budget.timed(pin!(outcome)).await, media_type)
 }
 
 async fn stream(
@@ -110,7 +127,7 @@ async fn stream(
         return Err(Rejection(StatusCode::TOO_MANY_REQUESTS, error));
     };
     let opened = multipart::subscribe(state, client, operation, seat).await;
-    Ok(opened.unwrap_or_else(|refusal| answer(&refusal, media_type)))
+    Ok(opened.unwrap_or_else(|refusal| answer(&refusal, media_type, &client.budget)))
 }
 
 async fn run(state: &super::State, client: &Client, params: Params) -> Reply {
@@ -125,8 +142,8 @@ async fn run_batch(
     state: &super::State,
     client: &Client,
     body: &[u8],
-) -> Result<(String, Option<Box<CookieChange>>), Rejection> {
-    let entries: Vec<&RawValue> = parse_json("The body", body)?;
+) -> Result<(Bytes, Option<Box<CookieChange>>), Rejection> {
+    let entries: Vec<&RawValue> = Params::parse("The body", body)?;
     if entries.len() > MAX_BATCH {
         let message = format!("A batch holds at most {MAX_BATCH} operations.");
         return Err(Rejection(StatusCode::BAD_REQUEST, Error::TooComplex(message)));
@@ -135,14 +152,18 @@ async fn run_batch(
         return Err(reject(StatusCode::BAD_REQUEST, "The batch is empty."));
     }
     let batch = entries.iter().map(|entry| params_from_json(entry.get().as_bytes()));
-    let (mut replies, mut change) = (Vec::new(), None);
+    let (mut json, mut memory, mut change) = (Vec::new(), client.budget.reservation(), None);
     for params in batch.collect::<Result<Vec<_>, _>>()? {
         let reply = run(state, client, params).await;
-        replies.push(reply.to_json());
+        json.push(if json.is_empty() { b'[' } else { b',' });
+        reply.write_json(&mut json);
+        memory.set(json.len());
         change = reply.cookie.or(change);
         tokio::task::yield_now().await;
+        client.budget.pace().await;
     }
-    Ok((format!("[{}]", replies.join(",")), change))
+    json.push(b']');
+    Ok((client.budget.hold(json), change))
 }
 
 fn respond(outcome: Outcome, media_type: Option<&'static str>) -> Response {
@@ -151,8 +172,8 @@ fn respond(outcome: Outcome, media_type: Option<&'static str>) -> Response {
     })
 }
 
-fn answer(reply: &Reply, media_type: &'static str) -> Response {
-    json_response(status(reply, media_type), media_type, reply.to_json_bytes())
+fn answer(reply: &Reply, media_type: &'static str, budget: &Budget) -> Response {
+    json_response(status(reply, media_type), media_type, budget.hold(reply.to_json_bytes()))
 }
 
 fn json_response(status: StatusCode, media_type: &'static str, json: impl Into<Body>) -> Response {
@@ -165,6 +186,8 @@ fn status(reply: &Reply, media_type: &str) -> StatusCode {
         StatusCode::OK
     } else if reply.has_code("UNAVAILABLE") {
         StatusCode::SERVICE_UNAVAILABLE
+    } else if reply.has_code("RATE_LIMITED") {
+        StatusCode::TOO_MANY_REQUESTS
     } else if reply.has_code("INTERNAL") {
         StatusCode::INTERNAL_SERVER_ERROR
     } else {
@@ -213,22 +236,12 @@ fn require_json(headers: &HeaderMap) -> Result<(), Rejection> {
     ))
 }
 
-fn parse_json<'a, T: Deserialize<'a>>(what: &str, json: &'a [u8]) -> Result<T, Rejection> {
-    serde_json::from_slice(json).map_err(|error| {
-        let reason = crate::content::text::shorten(&error.to_string(), 200);
-        reject(
-            StatusCode::BAD_REQUEST,
-            format!("{what} is not the JSON of a GraphQL request: {reason}"),
-        )
-    })
-}
-
 fn params_from_json(json: &[u8]) -> Result<Params, Rejection> {
     // serde would also read a struct from an array.
     if !json.trim_ascii_start().starts_with(b"{") {
         return Err(reject(StatusCode::BAD_REQUEST, "A request is a JSON object with a query."));
     }
-    checked(parse_json("The body", json)?)
+    checked(Params::parse("The body", json)?)
 }
 
 fn params_from_url(uri: &Uri) -> Result<Params, Rejection> {
@@ -245,7 +258,7 @@ fn params_from_url(uri: &Uri) -> Result<Params, Rejection> {
         json: Option<String>,
     ) -> Result<T, Rejection> {
         json.filter(|json| !json.is_empty())
-            .map_or(Ok(T::default()), |json| parse_json(what, json.as_bytes()))
+            .map_or(Ok(T::default()), |json| Ok(Params::parse(what, json.as_bytes())?))
     }
     let Query(Encoded { query, operation_name, variables, extensions }) = Query::try_from_uri(uri)
         .map_err(|error| reject(StatusCode::BAD_REQUEST, error.body_text()))?;

@@ -14,6 +14,7 @@ use axum::http::header::CONNECTION;
 use axum::http::{HeaderName, HeaderValue, Request, StatusCode};
 use axum::response::Response;
 use axum::serve::Listener;
+use futures_util::FutureExt;
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
@@ -24,7 +25,7 @@ use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 use tracing::Level;
 
-use super::{State, router};
+use super::{State, client, router};
 use crate::content::text;
 use crate::platform::request_id::RequestId;
 use crate::platform::throttle::OncePerSecond;
@@ -45,14 +46,20 @@ pub struct Traffic {
 pub async fn serve(mut listener: TcpListener, state: Arc<State>) {
     let router = router(state.clone());
     let admit = |stream, peer| {
-        if state.connections.len() <= state.max_connections {
-            state.connections.spawn(converse(stream, peer, router.clone(), state.clone()));
-            return;
-        }
+        let seat = client::of_peer(&state, peer).map(|address| state.connection_cap.admit(address));
+        let limit = match seat {
+            Some(None) => "one address has too many",
+            _ if state.connections.len() > state.max_connections => "WENDA_MAX_CONNECTIONS",
+            _ => {
+                let conversation = converse(stream, peer, router.clone(), state.clone());
+                state.connections.spawn(conversation.map(|()| drop(seat)));
+                return;
+            }
+        };
         static LOGGING: OncePerSecond = OncePerSecond::new();
         state.traffic.refused_connections.fetch_add(1, Ordering::Relaxed);
         if LOGGING.is_due() {
-            tracing::warn!("connections are being refused (WENDA_MAX_CONNECTIONS)");
+            tracing::warn!("connections are being refused ({limit})");
         }
     };
     while let Some((stream, peer)) =

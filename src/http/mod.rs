@@ -30,11 +30,12 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 
-pub use self::cap::SocketCap;
+pub use self::cap::AddressCap;
 pub use self::listener::{Traffic, serve};
 use crate::features::Services;
 use crate::graphql::Executor;
 use crate::graphql::live::Hub;
+use crate::platform::budget::Budgets;
 use crate::platform::redis::Redis;
 
 /// Of a request's body, or of a socket's message.
@@ -55,7 +56,9 @@ pub struct State {
     /// How long a connection may send no request, or take no byte of a reply.
     pub idle_timeout: Duration,
     pub max_connections: usize,
-    pub socket_cap: SocketCap,
+    pub socket_cap: AddressCap,
+    pub connection_cap: AddressCap,
+    pub budgets: Budgets,
     pub traffic: Traffic,
     pub redis: Option<Redis>,
     pub stopping: CancellationToken,

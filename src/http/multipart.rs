@@ -3,9 +3,9 @@
 
 use std::convert::Infallible;
 use std::pin::pin;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use axum::body::Body;
+use axum::body::{Body, Bytes};
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, HeaderName};
 use axum::response::{IntoResponse, Response};
 use futures_util::stream;
@@ -60,8 +60,11 @@ fn part(json: &str) -> String {
     [PART_HEADER, json, BOUNDARY].concat()
 }
 
-fn event(letter: Letter) -> String {
-    part(&format!(r#"{{"payload":{}}}"#, letter.payload))
+/// In pieces, since a copy for each subscriber of a long payload would not count against any budget.
+fn event(letter: Letter) -> [Bytes; 3] {
+    static HEAD: LazyLock<String> = LazyLock::new(|| [PART_HEADER, r#"{"payload":"#].concat());
+    static TAIL: LazyLock<String> = LazyLock::new(|| ["}", BOUNDARY].concat());
+    [HEAD.as_str().into(), letter.into_payload(), TAIL.as_str().into()]
 }
 
 /// The subscription is in force by the time the response's headers are sent.
@@ -71,7 +74,7 @@ pub async fn subscribe(
     operation: Operation,
     seat: Seat,
 ) -> Result<Response, Reply> {
-    if operation.bytes() > MAX_SUBSCRIPTION_BYTES {
+    if operation.input_bytes() > MAX_SUBSCRIPTION_BYTES {
         let message = "A subscription holds at most 512 KiB of document and variables.";
         return Err(Error::TooComplex(message.into()).into());
     }
@@ -79,7 +82,7 @@ pub async fn subscribe(
     let lease = Lease::take(state, client, &mailbox).await?;
     let subscription = state.hub.subscribe(operation, client, "".into(), mailbox.clone()).await?;
 
-    let (parts, unsent) = mpsc::channel(1);
+    let (parts, unsent) = mpsc::channel(3);
     let (end, ending) = oneshot::channel();
     let feed = Feed { state: state.clone(), mailbox, lease, parts, _subscription: subscription };
     // A stalled reader's body is never polled, so only a task of its own can give up on it.
@@ -91,12 +94,12 @@ pub async fn subscribe(
 }
 
 /// Holds the seat, since a stalled connection outlives its feed.
-fn body(unsent: mpsc::Receiver<String>, ending: oneshot::Receiver<Ending>, seat: Seat) -> Body {
+fn body(unsent: mpsc::Receiver<Bytes>, ending: oneshot::Receiver<Ending>, seat: Seat) -> Body {
     Body::from_stream(stream::unfold(Some((unsent, ending, seat)), async |open| {
         let (mut unsent, ending, seat) = open?;
         let (chunk, open) = match unsent.recv().await {
             Some(chunk) => (chunk, Some((unsent, ending, seat))),
-            None => (ending.await.unwrap_or(Ending::INTERRUPTED).last_part(), None),
+            None => (ending.await.unwrap_or(Ending::INTERRUPTED).last_part().into(), None),
         };
         Some((Ok::<_, Infallible>(chunk), open))
     }))
@@ -107,7 +110,7 @@ struct Feed {
     state: Arc<State>,
     mailbox: Arc<Mailbox>,
     lease: Lease,
-    parts: mpsc::Sender<String>,
+    parts: mpsc::Sender<Bytes>,
     _subscription: Subscription,
 }
 
@@ -120,7 +123,7 @@ impl Feed {
         let mut timer = pin!(sleep_until(self.lease.next_ping(interval)));
         loop {
             tokio::select! {
-                letters = self.mailbox.collect() => self.send(letters?.into_iter().map(event)).await?,
+                letters = self.mailbox.collect() => self.send(letters?.into_iter().flat_map(event)).await?,
                 () = &mut timer => {
                     self.lease.check(&self.state).await?;
                     self.send([part(HEARTBEAT)]).await?;
@@ -132,10 +135,10 @@ impl Feed {
         }
     }
 
-    async fn send(&self, chunks: impl IntoIterator<Item = String>) -> Result<(), Ending> {
+    async fn send(&self, chunks: impl IntoIterator<Item = impl Into<Bytes>>) -> Result<(), Ending> {
         let sending = async {
             for chunk in chunks {
-                self.parts.send(chunk).await.map_err(|_| Ending::INTERRUPTED)?;
+                self.parts.send(chunk.into()).await.map_err(|_| Ending::INTERRUPTED)?;
             }
             Ok(())
         };

@@ -2,6 +2,7 @@
 
 pub mod alarm;
 pub mod blobs;
+pub mod budget;
 pub mod bus;
 pub mod cache;
 pub mod clock;
@@ -18,6 +19,7 @@ pub mod redis;
 pub mod request_id;
 pub mod sms;
 pub mod store;
+pub mod texts;
 pub mod throttle;
 pub mod web;
 pub mod webhook;

@@ -4,7 +4,7 @@ use futures_util::{StreamExt, stream};
 
 use crate::support::*;
 
-async fn limited_site() -> (Site, Node) {
+pub async fn limited_site() -> (Site, Node) {
     let site = Site::new().await;
     let node = site
         .start_with(|settings| {

@@ -6,7 +6,7 @@ use crate::live::VOTES;
 use crate::support::*;
 
 /// The code and message of the first error, which both transports must agree on.
-async fn refusal(client: &Client, query: &str, variables: Value) -> (String, String) {
+pub async fn refusal(client: &Client, query: &str, variables: Value) -> (String, String) {
     let reply = client.send(query, variables.clone()).await;
     let mut socket = client.socket().await;
     socket.subscribe("1", query, variables).await;
@@ -28,7 +28,7 @@ fn nested_replies(depth: usize) -> String {
     )
 }
 
-fn aliases(count: usize, field: &str) -> String {
+pub fn aliases(count: usize, field: &str) -> String {
     (0..count).map(|n| format!("a{n}: {field} ")).collect()
 }
 
@@ -40,7 +40,13 @@ fn fragment_chain(length: usize, width: usize) -> String {
         + &format!("fragment f{length} on Query {{ __typename }}")
 }
 
-async fn assert_refused(client: &Client, query: &str, variables: Value, code: &str, says: &str) {
+pub async fn assert_refused(
+    client: &Client,
+    query: &str,
+    variables: Value,
+    code: &str,
+    says: &str,
+) {
     let (found, message) = refusal(client, query, variables).await;
     let start = &query[..query.len().min(80)];
     assert!(found == code && message.contains(says), "{found} {message} for {start}");
@@ -51,6 +57,17 @@ async fn documents_past_a_limit_are_refused_on_both_transports() {
     let (_site, node) = Site::running().await;
     let brackets = "[".repeat(30_000);
     let type_tree = format!("{}name{}", "fields { type { ".repeat(5), " } }".repeat(5));
+    let implementers =
+        format!("{}name{}", "interfaces { possibleTypes { ".repeat(7), " } }".repeat(7));
+    let level =
+        "... on Post { author { answers(first: 1) { nodes { comments(first: 1) { nodes { parent { ";
+    let through_posts = format!(
+        r#"node(id: "x") {{ {}{}{} }}"#,
+        level.repeat(4),
+        aliases(500, "id"),
+        " }".repeat(28)
+    );
+    let operations: String = (0..90).map(|n| format!("query q{n} {{ ...Deep }} ")).collect();
     for (query, says) in [
         (format!("{{ __typename }}{}", " ".repeat(65_536)), "64 KiB"),
         (format!("{{ node(id: {brackets}) {{ id }} }}"), "brackets"),
@@ -61,7 +78,13 @@ async fn documents_past_a_limit_are_refused_on_both_transports() {
         (format!("{{ viewer {} {{ id }} }}", "@a".repeat(30_000)), "fragments expanded"),
         (format!("{{ {}: __typename }}", "a".repeat(257)), "256 characters"),
         (format!("{{ {} }}", aliases(1000, "viewer { id }")), "costs"),
-        (format!("{{ __schema {{ types {{ {type_tree} }} }} }}"), "costs"),
+        (format!("{{ __schema {{ types {{ {type_tree} }} }} }}"), "Introspection"),
+        (format!(r#"{{ __type(name: "Question") {{ {implementers} }} }}"#), "Introspection"),
+        (format!("{{ ...Deep }} fragment Deep on Query {{ {through_posts} }}"), "interfaces"),
+        (
+            format!("{operations} fragment Deep on Query {{ {through_posts} }}"),
+            "fragments expanded",
+        ),
     ] {
         assert_refused(&node, &query, json!({}), "TOO_COMPLEX", says).await;
     }
@@ -94,13 +117,19 @@ async fn invalid_documents_get_a_clear_error() {
     let (_site, node) = Site::running().await;
     let clashing = format!("{{ viewer({}) {} }}", aliases(2400, "1"), "viewer ".repeat(2400));
     for (query, says) in [
-        (&*format!(r#"{{ node(id: ["""a" {}) {{ id }} }}"#, "[".repeat(30_000)), "never closed"),
-        (&format!("{{ __typename }} {}", fragment_chain(28, 2)), "never used"),
-        (&clashing, "subfields"),
+        (
+            &*format!(r#"{{ node(id: ["""a" {}) {{ id }} }}"#, "[".repeat(30_000)),
+            "unterminated string",
+        ),
+        (&format!("{{ __typename }} {}", fragment_chain(28, 2)), "must be used"),
+        (&clashing, "subselection"),
         ("{ ...a } fragment a on Query { ...b } fragment b on Query { ...a }", "spreads itself"),
-        ("{ questions(first: 1) { __typename } ... { questions { __typename } } }", "twice"),
-        ("{ viewer { user { a: id } } viewer { user { a: username } } }", "twice"),
-        ("query($a: [Nothing] = [1]) { __typename }", "not an input type"),
+        (
+            "{ questions(first: 1) { __typename } ... { questions { __typename } } }",
+            "conflicting field arguments",
+        ),
+        ("{ viewer { user { a: id } } viewer { user { a: username } } }", "different types"),
+        ("query($a: [Nothing] = [1]) { __typename }", "cannot find type `Nothing`"),
         ("{ viewer ", "expected"),
     ] {
         assert_refused(&node, query, json!({}), "BAD_USER_INPUT", says).await;
@@ -117,8 +146,13 @@ async fn the_deepest_allowed_document_runs() {
     for _ in 0..29 {
         last = ann.comment(&last, "Hm.").await;
     }
-    let found = ann.run(&nested_replies(29), json!({ "id": last })).await;
-    assert_eq!(found.pointer(&("/replyTo".repeat(29) + "/id")), Some(&first));
+    // Introspection makes an operation run under the meter, which takes more stack.
+    let metered = nested_replies(29).strip_suffix('}').unwrap().to_owned()
+        + "z: __schema { types { name } } }";
+    for query in [nested_replies(29), metered] {
+        let found = ann.run(&query, json!({ "id": last })).await;
+        assert_eq!(found.pointer(&("/replyTo".repeat(29) + "/id")), Some(&first));
+    }
     let brackets = "[".repeat(100);
     assert_eq!(ann.get(&format!("# {brackets}\n{{ a: user(username: \"\\\"{brackets}\") {{ id }} b: user(username: \"\"\"\" {brackets}\"\"\") {{ id }} }}")).await, Value::Null);
 }
@@ -191,35 +225,35 @@ async fn bad_values_get_a_clear_error_before_anything_is_written() {
         (
             two,
             json!({ "input": { "title": "Why?", "body": "x", "tags": ["a", "\0"] } }),
-            r#""$input.tags.1" holds a NUL"#,
+            r#""$input.tags" holds a NUL"#,
         ),
         (
             two,
             json!({ "input": { "title": 5, "body": "x" } }),
-            r#""$input.title" is not a valid String"#,
+            "AskQuestionInput.title: 5 to type String",
         ),
         (
             two,
             json!({ "input": { "title": "Why?" } }),
-            r#""$input.body" of type String! is required"#,
+            "non-null input object field AskQuestionInput.body",
         ),
         (
             two,
             json!({ "input": { "title": "Why?", "body": "x", "extra": 1 } }),
-            r#""$input.extra" is not a field"#,
+            "key extra not in type",
         ),
-        (two, json!({ "input": "text" }), "is not a valid AskQuestionInput"),
-        (two, json!({}), "is required"),
+        (two, json!({ "input": "text" }), "to type AskQuestionInput"),
+        (two, json!({}), "missing value for non-null variable 'input'"),
         (r#"{ user(username: "a\u0000") { id } }"#, json!({}), "holds a NUL"),
         (
             "query($o: QuestionOrder) { questions(order: $o) { __typename } }",
             json!({ "o": "WORST" }),
-            "not a valid QuestionOrder",
+            "to type QuestionOrder",
         ),
         (
             "query($n: Int) { questions(first: $n) { __typename } }",
             json!({ "n": 1_u64 << 40 }),
-            "integers",
+            "to type Int",
         ),
     ] {
         assert_refused(&ann, query, variables, "BAD_USER_INPUT", says).await;

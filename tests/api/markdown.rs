@@ -81,30 +81,59 @@ async fn excerpts_and_titles_are_plain_text() {
     assert_eq!(node.node(&question, "Question", "title").await["title"], "<b>Why</b> & 'how' so?");
 }
 
+/// A parser opens the link again in each paragraph, with its whole title.
+pub fn reopened_link(quotes: usize, paragraphs: usize) -> String {
+    format!("<p><a title='{}'>{}</p></a>", "\"".repeat(quotes), "<p>x".repeat(paragraphs))
+}
+
 #[tokio::test]
 async fn text_made_to_expand_is_contained() {
     let (_site, node) = Site::running().await;
     let ann = node.member("ann").await;
     let reopened: String = (0..1500).map(|n| format!("<b x{n}>")).collect();
+    let attributes: String = (0..2000).map(|n| format!("a{n} ")).collect();
     for source in [
         ">".repeat(50_000),
         format!("{}\n{}\n{}", "|a".repeat(400), "|-".repeat(400), "|a\n".repeat(300)),
         "<div>".repeat(9_000) + "</div>",
         "*a ".repeat(8000) + &" a*".repeat(8000),
         format!("x</b>{reopened}{}", "\n\nx".repeat(5000)),
+        format!(
+            r#"<a></a><div><a title="{}"></div>{}"#,
+            "t".repeat(20_000),
+            "<div>x</div>".repeat(100)
+        ),
+        reopened_link(41_990, 1_995),
+        reopened_link(85, 500),
+        format!("<p><a {attributes}>{}</p></a>", "\n\nx".repeat(5000)),
+        format!("</i></b></u></s><p>{}{}", "<i><b><u><s>".repeat(3), "\n\nx".repeat(16_000)),
+        format!("{}\n\n[a]: /{}", "[a] ".repeat(500), "\"".repeat(200)),
+        format!("{}\n{}\n{}", "|a".repeat(40), "|:-:".repeat(40), "a\n".repeat(1000)),
+        format!("{}\r{}\r{}", "|a".repeat(1000), "|-".repeat(1000), "a\r".repeat(1000)),
     ] {
         let html = rendered(&ann, &source).await["bodyHtml"].as_str().unwrap().len();
         assert!(html < 10 * source.len(), "{html} bytes from {}", &source[..20]);
+        let preview = "query($body: String!) { markdownPreview(body: $body) }";
+        assert_eq!(ann.run(preview, json!({ "body": source })).await.as_str().unwrap().len(), html);
     }
-    let repeated_link = format!(
-        r#"<a></a><div><a title="{}"></div>{}"#,
-        "t".repeat(20_000),
-        "<div>x</div>".repeat(100)
-    );
-    assert_eq!(
-        mistakes(
-            &ann.mutate("askQuestion", json!({ "title": "Why?", "body": repeated_link }), "").await
-        ),
-        ["INVALID body"]
-    );
+}
+
+#[tokio::test]
+async fn dense_formatting_is_rendered_up_to_a_size() {
+    let (_site, node) = Site::running().await;
+    let ann = node.member("ann").await;
+    let table = |rows| format!("|a|b|\n|:-:|:-:|\n{}", "|1|2|\n".repeat(rows));
+    for (source, tag, count) in [
+        (table(500), "<td", 1000),
+        ("www.a.cn\n".repeat(500), "<a ", 500),
+        ("<a href=\"/x\"><b>x</b></a>\n\n".repeat(400), "<a ", 400),
+        ("<b>one\n\ntwo</b>".into(), "<b>", 1),
+    ] {
+        let html = rendered(&ann, &source).await["bodyHtml"].take();
+        assert!(html.as_str().unwrap().matches(tag).count() >= count, "{}", &source[..12]);
+    }
+    let question = ann.ask("Why?").await;
+    let comment = json!({ "parentId": question, "body": table(800) });
+    assert_eq!(ann.mistakes("postComment", comment).await, ["INVALID body"]);
+    ann.comment(&question, &"&".repeat(5000)).await;
 }

@@ -11,8 +11,8 @@ use crate::features::words::Screen;
 pub const TITLE_LENGTH: RangeInclusive<usize> = 2..=200;
 const MAX_POST_LENGTH: usize = 50_000;
 const MAX_COMMENT_LENGTH: usize = 5_000;
-/// An unclosed link is repeated in each block after it, which can make megabytes.
-const MAX_HTML_BYTES: usize = 1 << 20;
+/// For each character that a text may have. Plain text needs at most 6.
+const HTML_BYTES_PER_CHARACTER: usize = 8;
 const EXCERPT_LENGTH: usize = 200;
 pub const MAX_TAGS: usize = 5;
 
@@ -41,7 +41,10 @@ impl Body {
 
     /// For Markdown of another dialect, with the HTML that its site made of it.
     pub fn as_published(source: String, published: &str, kind: Kind) -> Self {
-        Self::with_html(html::sanitise(published), source, None, kind)
+        match html::sanitise_within(published, html::max_bytes_from(published)) {
+            Some(html) => Self::with_html(html, source, None, kind),
+            None => Self::render(source, kind),
+        }
     }
 
     /// Refuses an imported post that no member could have written.
@@ -53,9 +56,9 @@ impl Body {
             return Err(format!("its text is longer than {MAX_POST_LENGTH} characters"));
         }
         let body = render(source);
-        (body.html.len() <= MAX_HTML_BYTES)
+        (body.html.len() <= MAX_POST_LENGTH * HTML_BYTES_PER_CHARACTER)
             .then_some(body)
-            .ok_or("its text makes over 1 MiB of HTML".into())
+            .ok_or("its text makes too much HTML".into())
     }
 
     fn with_html(html: String, source: String, masked: Option<String>, kind: Kind) -> Self {
@@ -74,19 +77,11 @@ impl Body {
             Some((masked, html)) => Self::with_html(html, source, Some(masked), kind),
             None => Self::render(source, kind),
         };
-        if body.html.len() > MAX_HTML_BYTES {
-            return Err("The text makes more than 1 MiB of HTML.".into());
+        if body.html.len() > max * HTML_BYTES_PER_CHARACTER {
+            return Err("The text has too much formatting. Shorten it, or split it in two.".into());
         }
         Ok(Self { mentions: mentions::find(body.masked.as_ref().unwrap_or(&body.source)), ..body })
     }
-}
-
-/// The HTML of a post that is still being typed.
-pub fn preview(source: String) -> Result<String, String> {
-    if !text::shows_at_least(1, &source) {
-        return Ok(String::new());
-    }
-    Body::parse(source, Kind::Answer, None).map(|body| body.html)
 }
 
 /// Returns the masked title, if anything was masked.

@@ -11,6 +11,7 @@ pub mod edit;
 pub mod lists;
 pub mod lookups;
 pub mod marks;
+pub mod preview;
 mod publish;
 pub mod removal;
 pub mod rows;
@@ -22,7 +23,7 @@ pub mod withholding;
 
 use std::time::Duration;
 
-pub use self::draft::{Body, MAX_TAGS, TITLE_LENGTH, preview};
+pub use self::draft::{Body, MAX_TAGS, TITLE_LENGTH};
 pub use self::publish::{Form, Target, publish};
 use crate::platform::rate_limit::Limit;
 

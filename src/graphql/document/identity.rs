@@ -1,14 +1,13 @@
 //! Tells whether two requests select the same of an object.
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use async_graphql::parser::types::SelectionSet;
 use async_graphql::{Pos, Positioned, Variables};
 
 use crate::platform::digest::sha256_hex;
 
-/// Another for each operation that this process compiles.
 pub fn next_serial() -> u64 {
     static SERIALS: AtomicU64 = AtomicU64::new(0);
     SERIALS.fetch_add(1, Ordering::Relaxed)
@@ -21,10 +20,8 @@ pub fn numbered(set: SelectionSet, number: usize, has_variables: bool) -> Positi
 
 pub struct QueryId {
     serial: u64,
-    variables: Variables,
+    variables: Arc<Variables>,
     digest: OnceLock<String>,
-    /// Then its variables decide how it is flattened.
-    has_directives: bool,
 }
 
 #[derive(Hash)]
@@ -35,13 +32,13 @@ pub struct SelectionId<'a> {
 }
 
 impl QueryId {
-    pub fn new(serial: u64, variables: Variables, has_directives: bool) -> Self {
-        Self { serial, variables, digest: OnceLock::new(), has_directives }
+    pub fn new(serial: u64, variables: Arc<Variables>) -> Self {
+        Self { serial, variables, digest: OnceLock::new() }
     }
 
     pub fn id_of(&self, set: &Positioned<SelectionSet>) -> SelectionId<'_> {
         let Pos { line: number, column: has_variables } = set.pos;
-        let variables = if has_variables != 0 || self.has_directives {
+        let variables = if has_variables != 0 {
             self.digest.get_or_init(|| sha256_hex(&serde_json::json!(self.variables).to_string()))
         } else {
             ""

@@ -1,134 +1,105 @@
-//! Checks variables against their declared types. The library skips that for cached documents, and
-//! would find a bad value only after earlier mutations had run.
+//! A request's variables, checked against their declared types before anything runs.
 
-use async_graphql::parser::types::{ExecutableDocument, OperationDefinition};
-use async_graphql::registry::{MetaType, MetaTypeName, Registry};
+use apollo_compiler::executable::Operation;
+use apollo_compiler::request::coerce_variable_values;
+use apollo_compiler::response::{JsonMap, JsonValue};
 use async_graphql::{Name, Variables};
-use async_graphql_value::{ConstValue, Value};
+use async_graphql_value::ConstValue;
 
-use super::{bad_input, merge};
+use super::bad_input;
+use super::validation::SCHEMA;
 use crate::content::text::shorten;
 use crate::platform::error::Result;
 
-/// The declared variables with their defaults filled in, and the names of those left without a value.
-pub fn coerce(
-    registry: &Registry,
-    operation: &OperationDefinition,
-    mut given: Variables,
-) -> Result<(Variables, Vec<Name>)> {
-    let (mut variables, mut omitted) = (Variables::default(), Vec::new());
-    for definition in operation.variable_definitions.iter().map(|definition| &definition.node) {
-        let name = &definition.name.node;
-        let value =
-            given.remove(name).or_else(|| Some(definition.default_value.as_ref()?.node.clone()));
-        let declared = definition.var_type.node.to_string();
-        check(registry, &declared, value.as_ref().unwrap_or(&ConstValue::Null)).map_err(
-            |Fault { path, what }| bad_input(format!("Variable \"${name}{path}\" {what}.")),
-        )?;
-        match value {
-            Some(value) => drop(variables.insert(name.clone(), value)),
-            None => omitted.push(name.clone()),
+/// The declared variables that have a value, with defaults filled in.
+pub fn coerce(operation: &Operation, mut given: JsonMap) -> Result<Variables> {
+    given.values_mut().for_each(round_whole_numbers);
+    let coerced = coerce_variable_values(&SCHEMA, operation, &given).map_err(|error| {
+        // It quotes the value, which may be long.
+        bad_input(format!("Bad variables: {}.", shorten(&error.message().to_string(), 300)))
+    })?;
+    let mut variables = Variables::default();
+    for (name, value) in coerced.iter() {
+        variables.insert(Name::new(name.as_str()), convert(value, name.as_str())?);
+    }
+    Ok(variables)
+}
+
+/// JSON has one kind of number, so `5.0` is a valid `Int`.
+fn round_whole_numbers(value: &mut JsonValue) {
+    match value {
+        JsonValue::Array(items) => items.iter_mut().for_each(round_whole_numbers),
+        JsonValue::Object(fields) => fields.values_mut().for_each(round_whole_numbers),
+        JsonValue::Number(number) => {
+            if let Some(whole) = number.as_f64().filter(|it| f64::from(*it as i32) == *it) {
+                *number = (whole as i32).into();
+            }
         }
+        _ => {}
     }
-    Ok((variables, omitted))
 }
 
-struct Fault {
-    path: String,
-    what: String,
-}
-
-impl Fault {
-    fn new(what: impl Into<String>) -> Self {
-        Self { path: String::new(), what: what.into() }
-    }
-
-    fn under(self, step: impl std::fmt::Display) -> Self {
-        Self { path: format!(".{step}{}", self.path), ..self }
-    }
+fn convert(value: &JsonValue, variable: &str) -> Result<ConstValue> {
+    Ok(match value {
+        JsonValue::Null => ConstValue::Null,
+        JsonValue::Bool(value) => ConstValue::Boolean(*value),
+        JsonValue::Number(number) => ConstValue::Number(number.clone()),
+        JsonValue::String(text) => {
+            check_text(text.as_str(), || format!("Variable \"${variable}\""))?;
+            ConstValue::String(text.as_str().into())
+        }
+        JsonValue::Array(items) => {
+            ConstValue::List(items.iter().map(|it| convert(it, variable)).collect::<Result<_>>()?)
+        }
+        JsonValue::Object(fields) => {
+            let fields = fields.iter().map(|(name, value)| {
+                let name = name.as_str();
+                Ok((Name::new(name), convert(value, &[variable, ".", name].concat())?))
+            });
+            ConstValue::Object(fields.collect::<Result<_>>()?)
+        }
+    })
 }
 
 /// PostgreSQL cannot store a NUL, so no text may hold one, on either database.
-pub fn check_text(text: &str) -> Result<(), &'static str> {
+pub fn check_text(text: &str, place: impl FnOnce() -> String) -> Result<()> {
     if text.contains('\0') {
-        Err("holds a NUL character (U+0000), which no text may")
-    } else {
-        Ok(())
+        let place = place();
+        return Err(bad_input(format!(
+            "{place} holds a NUL character (U+0000), which no text may."
+        )));
     }
+    Ok(())
 }
 
-fn check(registry: &Registry, declared: &str, value: &ConstValue) -> Result<(), Fault> {
-    match (MetaTypeName::create(declared), value) {
-        (MetaTypeName::NonNull(_), ConstValue::Null) => {
-            Err(Fault::new(format!("of type {declared} is required")))
-        }
-        (_, ConstValue::Null) => Ok(()),
-        (MetaTypeName::List(item_type), ConstValue::List(items)) => {
-            (0..).zip(items).try_for_each(|(index, item)| {
-                check(registry, item_type, item).map_err(|fault| fault.under(index))
-            })
-        }
-        (MetaTypeName::NonNull(inner) | MetaTypeName::List(inner), _) => {
-            check(registry, inner, value)
-        }
-        (MetaTypeName::Named(name), _) => check_named(registry, name, value),
-    }
+/// All that a plan needs to know of a variable.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum VariableState {
+    Omitted,
+    Null,
+    Boolean(bool),
+    Other,
 }
 
-fn check_named(registry: &Registry, name: &str, value: &ConstValue) -> Result<(), Fault> {
-    if let ConstValue::String(text) = value {
-        check_text(text).map_err(Fault::new)?;
+impl VariableState {
+    pub fn of_each(operation: &Operation, variables: &Variables) -> Vec<Self> {
+        let state = |name: &str| match variables.get(name) {
+            None => Self::Omitted,
+            Some(ConstValue::Null) => Self::Null,
+            Some(ConstValue::Boolean(value)) => Self::Boolean(*value),
+            Some(_) => Self::Other,
+        };
+        operation.variables.iter().map(|variable| state(&variable.name)).collect()
     }
-    let fits = match (registry.types.get(name), value) {
-        (Some(MetaType::Scalar { is_valid, .. }), _) => {
-            is_valid.as_ref().is_none_or(|is_valid| is_valid(value))
-        }
-        (Some(MetaType::Enum { enum_values, .. }), ConstValue::String(item)) => {
-            enum_values.contains_key(item)
-        }
-        (Some(MetaType::Enum { enum_values, .. }), ConstValue::Enum(item)) => {
-            enum_values.contains_key(item.as_str())
-        }
-        (Some(MetaType::InputObject { input_fields, .. }), ConstValue::Object(fields)) => {
-            if let Some(unknown) =
-                fields.keys().find(|key| !input_fields.contains_key(key.as_str()))
-            {
-                return Err(
-                    Fault::new(format!("is not a field of {name}")).under(shorten(unknown, 64))
-                );
-            }
-            for (key, field) in input_fields {
-                let given = fields.get(key.as_str());
-                if given.is_some() || field.default_value.is_none() {
-                    check(registry, &field.ty, given.unwrap_or(&ConstValue::Null))
-                        .map_err(|fault| fault.under(key))?;
-                }
-            }
-            true
-        }
-        _ => false,
-    };
-    if fits { Ok(()) } else { Err(Fault::new(format!("is not a valid {name}"))) }
 }
 
 /// About how many bytes a copy of the value takes.
 pub fn size_of(value: &ConstValue) -> usize {
-    let item = |value| 16 + size_of(value);
+    let item = |value| std::mem::size_of::<ConstValue>() + size_of(value);
     match value {
         ConstValue::String(text) => text.len(),
         ConstValue::List(items) => items.iter().map(item).sum(),
         ConstValue::Object(fields) => fields.values().map(item).sum(),
         _ => 0,
-    }
-}
-
-/// An argument whose variable has no value takes its own default. The library would pass null.
-pub fn drop_arguments_given_by(omitted: &[Name], document: &mut ExecutableDocument) {
-    let is_omitted =
-        |value: &Value| matches!(value, Value::Variable(name) if omitted.contains(name));
-    if !omitted.is_empty() {
-        merge::edit_fields(document, &mut |field| {
-            field.arguments.retain(|(_, value)| !is_omitted(&value.node))
-        });
     }
 }

@@ -2,19 +2,23 @@
 
 use std::collections::{BTreeSet, HashMap, VecDeque};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use futures_util::future::try_join_all;
 use parking_lot::Mutex;
 
-use super::subscriber::{self, Subscriber};
+use super::subscriber::{Payload, Subscriber};
 use super::{Closing, Moment};
 use crate::events::Event;
 use crate::graphql::context::{Fact, Standpoint};
 use crate::graphql::loaders::Loaders;
 use crate::graphql::{Executor, Operation};
+use crate::platform::budget::Budget;
 use crate::platform::error::Result;
 
 const MAX_QUEUED_EVENTS: usize = 10_000;
+/// An audience is interrupted when an event has waited this long.
+const MAX_DELAY: Duration = Duration::from_secs(10);
 
 type Group = Vec<Arc<Subscriber>>;
 
@@ -27,7 +31,7 @@ pub struct Audience {
 #[derive(Default)]
 struct State {
     subscribers: foldhash::HashMap<u64, Arc<Subscriber>>,
-    queue: VecDeque<Moment>,
+    queue: VecDeque<(Instant, Moment)>,
     /// A task runs only while there is work, so an idle audience costs none.
     is_running: bool,
 }
@@ -82,8 +86,8 @@ impl Audience {
             drop(state);
             return self.interrupt();
         }
-        state.queue.retain(|queued| !supersedes(&moment, queued));
-        state.queue.push_back(moment);
+        state.queue.retain(|(_, queued)| !supersedes(&moment, queued));
+        state.queue.push_back((Instant::now(), moment));
         if !std::mem::replace(&mut state.is_running, true) {
             tokio::spawn(self.clone().run());
         }
@@ -96,24 +100,35 @@ impl Audience {
     }
 
     async fn run(self: Arc<Self>) {
-        loop {
+        while let Some(payer) = self.payer() {
+            let admission = payer.admit(self.operation.cost).await;
             let turn = self.executor.deliveries.acquire().await;
-            let Some((moment, subscribers)) = self.next_event() else { return };
+            let Some(((queued_at, moment), subscribers)) = self.next_event() else { continue };
+            let is_late = queued_at.elapsed() > MAX_DELAY;
             // Boxed, so that an audience that waits for its turn takes little room.
-            if Box::pin(self.deliver(moment, subscribers)).await.is_none() {
+            if is_late || Box::pin(self.deliver(moment, subscribers)).await.is_none() {
                 self.interrupt();
             }
-            drop(turn);
+            drop((turn, admission));
             // Lets the sockets write before more is queued for them.
             tokio::task::yield_now().await;
         }
     }
 
-    fn next_event(&self) -> Option<(Moment, Group)> {
+    /// The budget that the next event waits for. It is one that is not in debt if there is any, so
+    /// that an address cannot hold an audience up by joining it. `None` ends the task.
+    fn payer(&self) -> Option<Budget> {
         let mut state = self.state.lock();
-        let next = state.queue.pop_front();
-        state.is_running = next.is_some();
-        Some((next?, state.subscribers.values().cloned().collect()))
+        let budgets = || state.subscribers.values().map(|subscriber| &subscriber.budget);
+        let payer = budgets().find(|budget| !budget.is_in_debt()).or_else(|| budgets().next());
+        let payer = payer.filter(|_| !state.queue.is_empty()).cloned();
+        state.is_running = payer.is_some();
+        payer
+    }
+
+    fn next_event(&self) -> Option<((Instant, Moment), Group)> {
+        let mut state = self.state.lock();
+        Some((state.queue.pop_front()?, state.subscribers.values().cloned().collect()))
     }
 
     /// Executes as one subscriber, and shares the result with all who agree with them on the facts
@@ -122,29 +137,34 @@ impl Audience {
         let loaders = self.executor.loaders();
         let mut groups = vec![(subscribers, BTreeSet::new())];
         while let Some((mut group, mut agreed)) = groups.pop() {
-            let Some(first) = group.first() else { continue };
-
-            let (execution, reply) = self
-                .executor
-                .execute_moment(
-                    &self.operation,
-                    moment.clone(),
-                    first.caller.clone(),
-                    loaders.clone(),
-                )
-                .await;
-
-            let facts: Vec<Fact> = execution.consulted().difference(&agreed).copied().collect();
-            if !facts.is_empty() && group.len() > 1 {
-                let mut parts = split(group, &facts, &loaders).await.ok()?.into_iter();
-                group = parts.next()?;
-                agreed.extend(facts);
-                groups.extend(parts.map(|part| (part, agreed.clone())));
-            }
-            if let Some(reply) = reply {
-                let payload = subscriber::payload(&reply)?;
-                group.iter().for_each(|subscriber| subscriber.offer(&moment, &payload));
-            }
+            let solvent = group.iter().position(|subscriber| !subscriber.budget.is_in_debt());
+            let Some(first) = group.get(solvent.unwrap_or(0)).cloned() else { continue };
+            group.swap(0, solvent.unwrap_or(0));
+            let delivery = async {
+                let occasion = first.occasion(moment.clone());
+                let (execution, reply) =
+                    self.executor.resolve(&self.operation, occasion, loaders.clone()).await;
+                // Only this subscriber's address is out of memory, so the rest go on without it.
+                if reply.as_ref().is_some_and(|reply| reply.has_code("RATE_LIMITED")) {
+                    group.swap_remove(0).mailbox.close(Closing::TooSlow);
+                    groups.push((group, agreed));
+                    return Some(());
+                }
+                let facts: Vec<Fact> = execution.consulted().difference(&agreed).copied().collect();
+                drop(execution);
+                if !facts.is_empty() && group.len() > 1 {
+                    let mut parts = split(group, &facts, &loaders).await.ok()?.into_iter();
+                    group = parts.next()?;
+                    agreed.extend(facts);
+                    groups.extend(parts.map(|part| (part, agreed.clone())));
+                }
+                if let Some(reply) = reply {
+                    let payload = Payload::new(&reply, group.len())?;
+                    group.iter().for_each(|subscriber| subscriber.offer(&moment, &payload));
+                }
+                Some(())
+            };
+            first.budget.timed(delivery).await?;
             tokio::task::consume_budget().await;
         }
         Some(())

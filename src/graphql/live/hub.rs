@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
+use tokio::sync::OwnedSemaphorePermit;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::audience::Audience;
@@ -14,6 +15,7 @@ use super::subscriber::Subscriber;
 use super::{Closing, Gauge, Interest, Mailbox, Moment, Topic};
 use crate::events::Event;
 use crate::graphql::{Client, Executor, Operation, Reply};
+use crate::platform::budget::Reservation;
 use crate::platform::error::Error;
 use crate::platform::store::{Listener, Recorded};
 
@@ -156,11 +158,16 @@ impl Hub {
         id: Arc<str>,
         mailbox: Arc<Mailbox>,
     ) -> Result<Subscription, Reply> {
-        let executor = &self.executor;
+        let (executor, budget) = (&self.executor, &client.budget);
+        let charges = Charges {
+            _cost: budget.subscribe(operation.cost)?,
+            _plan: budget.reserve_shared(operation.plan.serial, operation.plan.bytes)?,
+            _variables: budget.reserve(operation.variable_bytes())?,
+        };
         let caller = executor.identify(client).await?;
-        let (execution, refusal) = executor
-            .execute_moment(&operation, Moment::Opening, caller.clone(), executor.loaders())
-            .await;
+        let subscriber = Subscriber::new(id, caller, budget.clone(), mailbox);
+        let opening = subscriber.occasion(Moment::Opening);
+        let (execution, refusal) = executor.resolve(&operation, opening, executor.loaders()).await;
         if let Some(refusal) = refusal {
             return Err(refusal);
         }
@@ -168,7 +175,6 @@ impl Hub {
         let Interest { topic, after } = execution.take_interest().ok_or_else(skipped)?;
 
         let identity: Arc<str> = operation.identity().into();
-        let subscriber = Subscriber::new(id, caller, mailbox);
         let (key, joined_at, audience) = {
             let mut state = self.state.lock();
             let (key, joined_at) = (state.next_key(), state.position);
@@ -185,11 +191,9 @@ impl Hub {
             let (executor, audience, subscriber) =
                 (executor.clone(), audience.clone(), subscriber.clone());
             AbortOnDropHandle::new(tokio::spawn(async move {
-                if subscriber
-                    .replay(&executor, &audience.operation, &stream, after, joined_at)
-                    .await
-                    .is_err()
-                {
+                let replay =
+                    subscriber.replay(&executor, &audience.operation, &stream, after, joined_at);
+                if subscriber.budget.timed(replay).await.is_err() {
                     subscriber.mailbox.close(Closing::Interrupted);
                 }
             }))
@@ -203,6 +207,7 @@ impl Hub {
             subscriber,
             key,
             _replay: replay,
+            _charges: charges,
         };
         match topic {
             // The others hear of a new viewer on the next tick, so that a crowd's arrivals merge.
@@ -283,12 +288,20 @@ pub struct Subscription {
     subscriber: Arc<Subscriber>,
     key: u64,
     _replay: Option<AbortOnDropHandle<()>>,
+    _charges: Charges,
+}
+
+/// What an open subscription takes of its address's budget.
+struct Charges {
+    _cost: Option<OwnedSemaphorePermit>,
+    _plan: Option<Arc<Reservation>>,
+    _variables: Reservation,
 }
 
 impl Subscription {
     /// The size of the document and variables that it keeps in memory.
     pub fn bytes(&self) -> usize {
-        self.audience.operation.bytes()
+        self.audience.operation.input_bytes()
     }
 }
 

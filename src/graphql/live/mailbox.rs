@@ -3,18 +3,29 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use bytes::Bytes;
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 
+use crate::platform::budget::Reservation;
+
 /// A reader that falls this far behind is dropped.
 pub(super) const MAX_BYTES: usize = 4 << 20;
-const LETTER_OVERHEAD: usize = 256;
+pub(super) const LETTER_OVERHEAD: usize = 256;
 
 pub struct Letter {
     /// The client's id of the subscription.
     pub id: Arc<str>,
     /// A reply as JSON, shared by the whole audience.
-    pub payload: Arc<str>,
+    pub payload: Bytes,
+    pub(super) memory: Reservation,
+}
+
+impl Letter {
+    /// The payload, which counts against its address until it has been sent.
+    pub fn into_payload(self) -> Bytes {
+        self.memory.attach(self.payload)
+    }
 }
 
 /// Why a connection has to close.

@@ -2,14 +2,20 @@
 
 use std::sync::Arc;
 
-use axum::extract::ws::Message;
+use bytes::Bytes;
 use serde::Deserialize;
 use serde_json::value::RawValue;
+use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::tungstenite::protocol::frame::Frame;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
 
 use crate::graphql::live::Closing;
 use crate::graphql::{Params, Reply};
+use crate::platform::error::Result;
 
 const MAX_ID_BYTES: usize = 128;
+/// A socket's buffer grows to its longest frame, and never shrinks.
+const MAX_FRAME_BYTES: usize = 16 << 10;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Protocol {
@@ -29,6 +35,7 @@ impl Close {
     pub const SILENT: Self = Self(1001, "No answer to pings");
     pub const TOO_BIG: Self = Self(1009, "The message is larger than 1 MiB");
     pub const TOO_SLOW: Self = Self(1013, "The client reads too slowly");
+    pub const OVER_BUDGET: Self = Self(1013, "This address is sending too much at once");
     pub const INTERRUPTED: Self = Self(1013, "Events were interrupted; reconnect");
     pub const INVALID_MESSAGE: Self = Self(4400, "Invalid message received");
     pub const UNAUTHORIZED: Self = Self(4401, "Unauthorized");
@@ -57,7 +64,7 @@ pub enum Incoming {
     /// `id` is JSON, ready to be sent back.
     Start {
         id: Arc<str>,
-        params: serde_json::Result<Params>,
+        params: Result<Params>,
     },
     Stop {
         id: Arc<str>,
@@ -70,7 +77,8 @@ pub enum Incoming {
 #[derive(Deserialize)]
 struct Envelope<'a> {
     r#type: String,
-    id: Option<serde_json::Value>,
+    #[serde(borrow)]
+    id: Option<&'a RawValue>,
     #[serde(borrow)]
     payload: Option<&'a RawValue>,
 }
@@ -93,9 +101,13 @@ impl Protocol {
             return None;
         }
         // Some clients of the older protocol number their operations.
-        let id = id.filter(|id| {
-            id.as_str().is_some_and(|id| !id.is_empty()) || (self == Self::Legacy && id.is_number())
-        });
+        let id = id.filter(|id| id.get().len() <= 6 * MAX_ID_BYTES);
+        let id = id.and_then(|id| serde_json::from_str::<serde_json::Value>(id.get()).ok()).filter(
+            |id| {
+                id.as_str().is_some_and(|id| !id.is_empty())
+                    || (self == Self::Legacy && id.is_number())
+            },
+        );
         let id =
             id.map(|id| Arc::<str>::from(id.to_string())).filter(|id| id.len() <= MAX_ID_BYTES);
         Some(match (self, r#type.as_str()) {
@@ -104,9 +116,10 @@ impl Protocol {
                     serde_json::from_str(payload.unwrap_or("{}")).ok()?;
                 Incoming::Init { authorization: params.authorization }
             }
-            (Self::Current, "subscribe") | (Self::Legacy, "start") => {
-                Incoming::Start { id: id?, params: serde_json::from_str(payload?) }
-            }
+            (Self::Current, "subscribe") | (Self::Legacy, "start") => Incoming::Start {
+                id: id?,
+                params: Params::parse("The payload", payload?.as_bytes()),
+            },
             (Self::Current, "complete") | (Self::Legacy, "stop") => Incoming::Stop { id: id? },
             (Self::Current, "ping") => Incoming::Ping,
             (Self::Current, "pong") => Incoming::Pong,
@@ -122,14 +135,16 @@ impl Protocol {
         }
     }
 
-    pub fn next(self, id: &str, payload: &str) -> Message {
-        message(if self == Self::Current { "next" } else { "data" }, id, payload)
+    /// The frames of one result. `payload` is JSON.
+    pub fn next(self, id: &str, payload: Bytes) -> impl Iterator<Item = Message> + use<> {
+        frames(if self == Self::Current { "next" } else { "data" }, id, payload)
     }
 
     /// Ends an operation that could not start. The older protocol has room for only one error.
-    pub fn error(self, id: &str, reply: &Reply) -> Message {
+    pub fn error(self, id: &str, reply: &Reply) -> impl Iterator<Item = Message> + use<> {
         let errors = serde_json::json!(reply.errors);
-        message("error", id, &if self == Self::Current { &errors } else { &errors[0] }.to_string())
+        let payload = if self == Self::Current { &errors } else { &errors[0] };
+        frames("error", id, payload.to_string().into())
     }
 }
 
@@ -152,6 +167,27 @@ pub fn connection_error(close: Close) -> Message {
         .into()
 }
 
-fn message(kind: &str, id: &str, payload: &str) -> Message {
-    [r#"{"type":""#, kind, r#"","id":"#, id, r#","payload":"#, payload, "}"].concat().into()
+/// A short message is one frame. A long one is several, so that its payload is not copied.
+fn frames(kind: &str, id: &str, payload: Bytes) -> impl Iterator<Item = Message> + use<> {
+    let head = [r#"{"type":""#, kind, r#"","id":"#, id, r#","payload":"#].map(str::as_bytes);
+    let [a, b, c, d, e] = head;
+    let (short, long) = if payload.len() <= MAX_FRAME_BYTES {
+        (Some(frame([a, b, c, d, e, &payload, b"}"].concat().into(), Data::Text, true)), None)
+    } else {
+        (None, Some(Box::new(fragments(head.concat().into(), payload))))
+    };
+    short.into_iter().chain(long.into_iter().flatten())
+}
+
+fn fragments(head: Bytes, payload: Bytes) -> impl Iterator<Item = Message> {
+    let starts = (0..payload.len()).step_by(MAX_FRAME_BYTES);
+    let slice =
+        move |start: usize| payload.slice(start..payload.len().min(start + MAX_FRAME_BYTES));
+    std::iter::once(frame(head, Data::Text, false))
+        .chain(starts.map(slice).map(|slice| frame(slice, Data::Continue, false)))
+        .chain([frame("}".into(), Data::Continue, true)])
+}
+
+fn frame(bytes: Bytes, data: Data, is_last: bool) -> Message {
+    Message::Frame(Frame::message(bytes, OpCode::Data(data), is_last))
 }

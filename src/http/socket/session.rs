@@ -1,17 +1,20 @@
 //! One socket, from its handshake to its close.
 
 use std::collections::{HashMap, VecDeque};
+use std::io::ErrorKind;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
 use async_graphql::parser::types::OperationType;
-use axum::extract::ws::{CloseFrame, Message, WebSocket};
-use futures_util::SinkExt;
+use futures_util::{SinkExt, StreamExt};
 use tokio::task::JoinHandle;
 use tokio::time::{sleep, timeout};
+use tokio_tungstenite::tungstenite::protocol::CloseFrame;
+use tokio_tungstenite::tungstenite::{self, Message};
 
 use super::protocol::{self, Close, Incoming, Protocol};
+use super::stream::Socket;
 use crate::graphql::live::{Letter, Mailbox, Subscription};
 use crate::graphql::{Client, Params, Reply};
 use crate::http::lease::Lease;
@@ -36,7 +39,7 @@ struct Running {
 
 enum Occasion {
     Letters(VecDeque<Letter>),
-    Message(Option<Result<Message, axum::Error>>),
+    Message(Option<Result<Message, tungstenite::Error>>),
     Reply(Arc<str>, Box<Reply>),
     Ping,
     Stop,
@@ -44,7 +47,7 @@ enum Occasion {
 
 pub struct Session {
     state: Arc<State>,
-    socket: WebSocket,
+    socket: Socket,
     protocol: Protocol,
     client: Client,
     is_foreign_page: bool,
@@ -59,7 +62,7 @@ pub struct Session {
 impl Session {
     pub fn new(
         state: Arc<State>,
-        socket: WebSocket,
+        socket: Socket,
         protocol: Protocol,
         client: Client,
         is_foreign_page: bool,
@@ -95,7 +98,7 @@ impl Session {
             let other = alarm.run(async {
                 let is_busy = running.is_some();
                 tokio::select! {
-                    message = socket.recv(), if !is_busy => Occasion::Message(message),
+                    message = socket.next(), if !is_busy => Occasion::Message(message),
                     Some((id, reply)) = finished(running), if is_busy => Occasion::Reply(id, reply.into()),
                     () = &mut timer => Occasion::Ping,
                     () = &mut stopping => Occasion::Stop,
@@ -108,18 +111,24 @@ impl Session {
             match occasion {
                 Occasion::Letters(letters) => {
                     let protocol = self.protocol;
-                    let next = move |letter: Letter| protocol.next(&letter.id, &letter.payload);
-                    self.send(letters.into_iter().map(next)).await?;
+                    let next = move |letter: Letter| {
+                        protocol.next(&letter.id.clone(), letter.into_payload())
+                    };
+                    self.send(letters.into_iter().flat_map(next)).await?;
                 }
                 Occasion::Message(message) => {
                     let was_acknowledged = self.is_acknowledged;
                     // Boxed, so that an idle socket does not carry the room that this needs.
-                    Box::pin(self.receive(message)).await?;
+                    let budget = self.client.budget.clone();
+                    budget.timed(Box::pin(self.receive(message))).await?;
                     if !was_acknowledged && self.is_acknowledged {
                         timer.as_mut().reset(self.lease.next_ping(self.state.ping_interval));
                     }
                 }
-                Occasion::Reply(id, reply) => Box::pin(self.answer(&id, &reply)).await?,
+                Occasion::Reply(id, reply) => {
+                    let budget = self.client.budget.clone();
+                    budget.timed(Box::pin(self.answer(&id, *reply))).await?;
+                }
                 Occasion::Ping => {
                     Box::pin(self.ping()).await?;
                     timer.as_mut().reset(self.lease.next_ping(self.state.ping_interval));
@@ -131,14 +140,16 @@ impl Session {
 
     async fn receive(
         &mut self,
-        message: Option<Result<Message, axum::Error>>,
+        message: Option<Result<Message, tungstenite::Error>>,
     ) -> Result<(), Close> {
         self.unanswered_pings = 0;
+        self.client.budget.pace().await;
         let text = match message.ok_or(Close::NORMAL)?.map_err(close_for)? {
             Message::Close(_) => return Err(Close::NORMAL),
             Message::Ping(_) | Message::Pong(_) => return Ok(()),
             message => message.into_data(),
         };
+        self.socket.get_mut().end_message();
         match self.protocol.parse(&text).ok_or(Close::INVALID_MESSAGE)? {
             Incoming::Init { authorization } => self.acknowledge(authorization).await,
             Incoming::Start { id, params } => self.start(id, params).await,
@@ -182,11 +193,7 @@ impl Session {
         self.send([protocol::ack()].into_iter().chain(keep_alive)).await
     }
 
-    async fn start(
-        &mut self,
-        id: Arc<str>,
-        params: serde_json::Result<Params>,
-    ) -> Result<(), Close> {
+    async fn start(&mut self, id: Arc<str>, params: Result<Params, Error>) -> Result<(), Close> {
         if !self.is_acknowledged {
             return Err(Close::UNAUTHORIZED);
         }
@@ -195,23 +202,23 @@ impl Session {
             return Err(Close::DUPLICATE_ID);
         }
         // Half an emoji in a variable should not end the socket's other subscriptions.
-        let params = params.map_err(|error| {
-            Error::BadInput(format!("The payload is not a GraphQL request: {error}")).into()
-        });
+        let params = params.map_err(Reply::from);
         let operation = match params.and_then(|params| self.state.executor.prepare(params)) {
             Ok(operation) => operation,
             Err(refusal) => return self.refuse(&id, &refusal).await,
         };
         if operation.kind() != OperationType::Subscription {
             let (executor, client) = (self.state.executor.clone(), self.client.clone());
-            let reply = async move { executor.execute(operation, &client).await };
+            let reply = async move {
+                client.budget.timed(pin!(executor.execute(operation, &client))).await
+            };
             let reply = tokio::spawn(RequestId::random().scope(reply));
             self.running = Some(Running { id, reply });
             return Ok(());
         }
 
-        let bytes =
-            operation.bytes() + self.subscriptions.values().map(Subscription::bytes).sum::<usize>();
+        let bytes = operation.input_bytes()
+            + self.subscriptions.values().map(Subscription::bytes).sum::<usize>();
         if self.subscriptions.len() >= MAX_SUBSCRIPTIONS || bytes > MAX_SUBSCRIPTION_BYTES {
             let message = format!(
                 "A socket holds at most {MAX_SUBSCRIPTIONS} subscriptions, of 512 KiB in all."
@@ -226,21 +233,23 @@ impl Session {
         {
             Ok(subscription) => drop(self.subscriptions.insert(id, subscription)),
             // An error would end the subscription for good, where a close makes the client retry.
-            Err(refusal) if refusal.has_code("UNAVAILABLE") => return Err(Close::INTERRUPTED),
+            Err(refusal) if refusal.is_passing_failure() => return Err(Close::INTERRUPTED),
             Err(refusal) => self.refuse(&id, &refusal).await?,
         }
         Ok(())
     }
 
     async fn refuse(&mut self, id: &str, refusal: &Reply) -> Result<(), Close> {
-        self.send([self.protocol.error(id, refusal)]).await
+        self.send(self.protocol.error(id, refusal)).await
     }
 
-    async fn answer(&mut self, id: &str, reply: &Reply) -> Result<(), Close> {
+    async fn answer(&mut self, id: &str, reply: Reply) -> Result<(), Close> {
         if reply.data.is_none() {
-            return self.refuse(id, reply).await;
+            return self.refuse(id, &reply).await;
         }
-        self.send([self.protocol.next(id, &reply.to_json()), protocol::complete(id)]).await
+        let json = self.client.budget.hold(reply.to_json_bytes());
+        drop(reply);
+        self.send(self.protocol.next(id, json).chain([protocol::complete(id)])).await
     }
 
     async fn ping(&mut self) -> Result<(), Close> {
@@ -273,20 +282,23 @@ impl Session {
     async fn close(&mut self, close: Close) -> Result<(), Close> {
         // So that a logout sent on this very socket gets its reply.
         if let Some((id, reply)) = finished(&mut self.running).await {
-            self.answer(&id, &reply).await?;
+            self.answer(&id, reply).await?;
         }
         if self.protocol == Protocol::Legacy && !self.is_acknowledged && close != Close::NORMAL {
             self.send([protocol::connection_error(close)]).await?;
         }
         let sent = self
-            .send([Message::Close(Some(CloseFrame { code: close.0, reason: close.1.into() }))])
+            .send([Message::Close(Some(CloseFrame {
+                code: close.0.into(),
+                reason: close.1.into(),
+            }))])
             .await;
         // Dropping a socket with unread bytes resets it, and the client may lose the close code.
-        if close == Close::TOO_BIG {
+        if matches!(close, Close::TOO_BIG | Close::OVER_BUDGET) {
             sleep(UNREADABLE_CLOSE_PAUSE).await;
         } else {
             let _ = timeout(CLOSE_TIMEOUT, async {
-                while let Some(Ok(_)) = self.socket.recv().await {}
+                while let Some(Ok(_)) = self.socket.next().await {}
             })
             .await;
         }
@@ -301,9 +313,12 @@ async fn finished(running: &mut Option<Running>) -> Option<(Arc<str>, Reply)> {
     Some((running.take()?.id, reply))
 }
 
-fn close_for(error: axum::Error) -> Close {
-    match error.into_inner().downcast_ref() {
-        Some(tungstenite::Error::Capacity(_)) => Close::TOO_BIG,
+fn close_for(error: tungstenite::Error) -> Close {
+    match error {
+        tungstenite::Error::Capacity(_) => Close::TOO_BIG,
+        tungstenite::Error::Io(error) if error.kind() == ErrorKind::OutOfMemory => {
+            Close::OVER_BUDGET
+        }
         _ => Close::INVALID_MESSAGE,
     }
 }
