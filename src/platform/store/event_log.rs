@@ -7,7 +7,7 @@ use std::time::Duration;
 use entity::Millis;
 use entity::event::{ActiveModel, Column, Entity, Model};
 use sea_orm::{
-    ColumnTrait, ConnectionTrait, DatabaseConnection, DatabaseTransaction, EntityTrait, Order,
+    ColumnTrait, ConnectionTrait, DatabaseConnection, DatabaseTransaction, EntityTrait,
     QueryFilter, QueryOrder, QuerySelect, QueryTrait,
 };
 
@@ -21,11 +21,15 @@ const REPLAY_CHUNK: u64 = 100;
 const PRUNE_CHUNK: u64 = 5000;
 /// How far back a subscription can resume.
 const RETENTION: Duration = Duration::from_secs(7 * 24 * 3600);
+/// Far more than a site can commit.
+const POSITIONS_PER_MILLISECOND: i64 = 1024;
 
 pub struct Recorded<E> {
     pub position: i64,
     pub event: Arc<E>,
     pub(super) at: Millis,
+    /// The position before it, known of the first event of a commit that this process made.
+    pub(super) follows: Option<i64>,
 }
 
 impl<E> Clone for Recorded<E> {
@@ -37,18 +41,18 @@ impl<E> Clone for Recorded<E> {
 impl<E: Event> Recorded<E> {
     /// An event that is not in the journal, and so is after every position.
     pub fn passing(event: E) -> Self {
-        Self { position: i64::MAX, event: Arc::new(event), at: 0 }
+        Self { position: i64::MAX, event: Arc::new(event), at: 0, follows: None }
     }
 
     pub(super) fn decode(row: &Model) -> Result<Self> {
         let event = Arc::new(serde_json::from_str(&row.payload)?);
-        Ok(Self { position: row.id, event, at: row.created_at })
+        Ok(Self { position: row.id, event, at: row.created_at, follows: None })
     }
 }
 
 impl<E: Event> Store<E> {
-    /// The next few events of a stream after `after`, up to `until`. `None` if some may have been
-    /// pruned, or if the journal never reached `after`.
+    /// The next few events of a stream after `after`, up to `until`. `None` if the journal has no event
+    /// at `after`, which was then pruned or lost in a restore.
     pub async fn replay(
         &self,
         stream: &str,
@@ -64,8 +68,7 @@ impl<E: Event> Store<E> {
             .all(&self.db.reader)
             .await?;
         // Checked second, so that a prune in between cannot go unnoticed.
-        let is_pruned = after < end(&self.db.reader, Order::Asc).await?.id;
-        if is_pruned || (after > until && after > end(&self.db.reader, Order::Desc).await?.id) {
+        if Entity::find_by_id(after).one(&self.db.reader).await?.is_none() {
             return Ok(None);
         }
         Ok(rows.iter().map(|row| Recorded::decode(row).ok()).collect())
@@ -90,7 +93,7 @@ impl Lookup for JournalEnd {
     }
 
     async fn fetch(db: &DatabaseConnection, _: &[Self]) -> Result<HashMap<Self, i64>> {
-        Ok(HashMap::from([(Self, end(db, Order::Desc).await?.id)]))
+        Ok(HashMap::from([(Self, end(db).await?.id)]))
     }
 }
 
@@ -117,6 +120,9 @@ impl<E: Event> Action<E> for Prune {
 }
 
 /// Numbers and stores events. The write lock makes their order the commit order.
+///
+/// The numbers keep pace with the clock. A database that goes back to an earlier state, by whatever
+/// means, then never gives out again a position that a client holds as its cursor.
 pub(super) async fn append<E: Event>(
     tx: &DatabaseTransaction,
     events: Vec<E>,
@@ -125,20 +131,22 @@ pub(super) async fn append<E: Event>(
     if events.is_empty() {
         return Ok(Vec::new());
     }
-    let first = end(tx, Order::Desc).await?.id + 1;
+    let last = end(tx).await?.id;
+    let first = (last + 1).max(now * POSITIONS_PER_MILLISECOND);
     let mut rows = Vec::<ActiveModel>::new();
     let mut recorded = Vec::new();
     for (event, position) in events.into_iter().zip(first..) {
         let payload = serde_json::to_string(&event)?;
         rows.push(Model { id: position, stream: event.stream(), payload, created_at: now }.into());
-        recorded.push(Recorded { position, event: Arc::new(event), at: now });
+        let follows = (position == first).then_some(last);
+        recorded.push(Recorded { position, event: Arc::new(event), at: now, follows });
     }
     tx.insert_all(rows).await?;
     Ok(recorded)
 }
 
-/// The first or last event.
-pub(super) async fn end(db: &impl ConnectionTrait, order: Order) -> Result<Model> {
-    let row = Entity::find().order_by(Column::Id, order).one(db).await?;
+/// The last event.
+pub(super) async fn end(db: &impl ConnectionTrait) -> Result<Model> {
+    let row = Entity::find().order_by_desc(Column::Id).one(db).await?;
     row.ok_or_else(|| Error::internal("the event table is empty"))
 }

@@ -7,9 +7,7 @@ use std::time::{Duration, Instant};
 
 use entity::Millis;
 use entity::event::{Column, Entity, Model};
-use sea_orm::{
-    ColumnTrait, DatabaseConnection, EntityTrait, Order, QueryFilter, QueryOrder, QuerySelect,
-};
+use sea_orm::{ColumnTrait, DatabaseConnection, EntityTrait, QueryFilter, QueryOrder, QuerySelect};
 use tokio::sync::{Mutex, watch};
 
 use super::event_log::end;
@@ -64,7 +62,7 @@ impl<E: Event> Journal<E> {
         cache: Arc<Cache>,
         amend: Amend<E>,
     ) -> Result<Self> {
-        let mark = Mark::from(&end(&db, Order::Desc).await?);
+        let mark = Mark::from(&end(&db).await?);
         let (applied, position) = (Mutex::new(mark), AtomicI64::new(mark.position));
         Ok(Self {
             db,
@@ -136,7 +134,7 @@ impl<E: Event> Journal<E> {
     /// Applies what this process has just committed, from memory if it comes next.
     pub(super) async fn apply_own(&self, events: Vec<Recorded<E>>) {
         let mut applied = self.applied.lock().await;
-        if events.first().is_some_and(|first| first.position == applied.position + 1) {
+        if events.first().is_some_and(|first| first.follows == Some(applied.position)) {
             self.apply(&mut applied, &events);
         } else if self.catch_up(&mut applied).await.is_err() {
             self.cache.invalidate_all();
@@ -185,7 +183,7 @@ impl<E: Event> Journal<E> {
     }
 
     async fn start_over(&self, applied: &mut Mark) -> Result<()> {
-        *applied = Mark::from(&end(&self.db, Order::Desc).await?);
+        *applied = Mark::from(&end(&self.db).await?);
         tracing::warn!("the journal cannot be followed; starting over at {}", applied.position);
         self.cache.invalidate_all();
         self.position.store(applied.position, Ordering::SeqCst);
