@@ -12,10 +12,17 @@ use crate::features::{
 };
 use crate::graphql::SPELLING;
 use crate::platform::error::Result;
+use crate::platform::store::Errand;
 
 const PRUNE_INTERVAL: Duration = Duration::from_secs(3600);
 const SAVE_VIEWS_INTERVAL: Duration = Duration::from_secs(5);
 const SAVE_STATISTICS_INTERVAL: Duration = Duration::from_secs(5);
+/// Without these jobs, what was meant to be removed would stay for good.
+const REMOVALS: [&str; 3] = [
+    erasure::Erasure::NAME,
+    media::removal::DeadFiles::NAME,
+    moderation::sanctions::SpamSweep::NAME,
+];
 
 pub fn start(tasks: &mut JoinSet<()>, services: &Arc<Services>) {
     macro_rules! spawn {
@@ -81,6 +88,7 @@ async fn keep_pruning(services: &Services) {
     loop {
         for outcome in [
             prune_journal(services).await,
+            store.prune_dead_jobs(&REMOVALS).await,
             accounts::sign_ins::prune(store).await,
             timeline::prune(store).await,
             media::removal::sweep(store).await,

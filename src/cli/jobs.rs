@@ -45,9 +45,8 @@ async fn act(store: &Store, command: Command) -> anyhow::Result<()> {
         Command::Retry(chosen) => (chosen, Fate::Retry, "Queued again"),
         Command::Drop(chosen) => (chosen, Fate::Drop, "Dropped"),
         Command::List => {
-            // Not the payload, which may hold a member's address or a link to sign in by.
             for job in dead {
-                let error = job.last_error.unwrap_or_default().replace(char::is_control, " ");
+                let error = job.error.replace(char::is_control, " ");
                 writeln!(stdout(), "{}\t{}\t{error}", job.id, job.handler)?;
             }
             return Ok(());

@@ -92,3 +92,46 @@ async fn an_erasure_that_is_half_done_is_not_reported_wrong() {
         .await;
     site.shell(&["check"]).await.unwrap();
 }
+
+#[tokio::test]
+async fn old_dead_jobs_are_pruned_but_a_removal_is_tried_again() {
+    let (site, node) = Site::running().await;
+    let image = node.member("ann").await.upload(picture(8)).await.unwrap();
+    let name = image["url"].as_str().unwrap().rsplit('/').next().unwrap();
+    site.finish_jobs().await;
+    node.stop().await;
+    site.sql(&format!(
+        r#"INSERT INTO job (handler, payload, attempts, last_error) VALUES
+           ('mail', 'old', 13, 'No route'), ('mail', 'new', 13, 'No route'), ('dead-files', '["{name}"]', 13, NULL)"#
+    ))
+    .await;
+    let listed = site.shell(&["jobs", "list"]).await.unwrap();
+    let node = site.start().await;
+    let dated = async || site.count("job WHERE last_error LIKE 'dead-since:%'").await == 3;
+    eventually("a first pruning", dated).await;
+    assert_eq!(site.shell(&["jobs", "list"]).await.unwrap(), listed);
+    node.stop().await;
+
+    site.sql("UPDATE job SET last_error = 'dead-since:1 No route' WHERE payload <> 'new'").await;
+    let _node = site.start().await;
+    eventually("a second pruning", async || site.count("job").await == 1).await;
+    assert_eq!(site.count("job WHERE payload = 'new'").await, 1);
+    assert!(!std::fs::exists(site.path(&format!("uploads/{}/{name}", &name[..2]))).unwrap());
+}
+
+#[tokio::test]
+async fn a_seeded_site_is_right_in_whichever_order_its_tags_were_indexed() {
+    let site = Site::new().await;
+    site.shell(&["seed"]).await.unwrap();
+    site.shell(&["check"]).await.unwrap();
+    let node = site.start().await;
+    node.member("ann").await.ask_tagged("Beer?", &["malt", "oat"]).await;
+    crate::search::indexed(&site).await;
+    for (heading, is_right) in
+        [(" beer  malt  oat ", true), (" beer  oat  malt ", true), (" beer  malt ", false)]
+    {
+        let last = "post_id = (SELECT MAX(id) FROM post)";
+        site.sql(&format!("UPDATE search_document SET heading = '{heading}' WHERE {last}")).await;
+        assert_eq!(site.shell(&["check"]).await.is_ok(), is_right, "{heading}");
+    }
+}

@@ -1,6 +1,7 @@
 //! The way that features read and write: cached lookups, atomic actions, and the events they record.
 
 mod backlog;
+mod dead_jobs;
 mod errands;
 mod event_log;
 mod flights;
@@ -16,7 +17,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tokio::sync::{Notify, watch};
 
-pub use self::backlog::Fate;
+pub use self::dead_jobs::Fate;
 pub use self::errands::Errand;
 pub use self::event_log::{JournalEnd, Recorded};
 use self::flights::Flights;
