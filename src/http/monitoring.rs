@@ -76,7 +76,11 @@ async fn metrics(State(state): State<Arc<super::State>>) -> Result<impl IntoResp
         store.journal.position() as f64,
     );
     if let Some(redis) = &state.redis {
-        gauge("redis_up", "Whether Redis answers", redis.is_up().into());
+        gauge(
+            "redis_up",
+            "Whether Redis answers, counts and carries messages",
+            redis.is_healthy().into(),
+        );
     }
     let backlog = timeout(DATABASE_TIMEOUT, store.backlog()).await.ok().and_then(Result::ok);
     gauge("database_up", "Whether the database answered this scrape", backlog.is_some().into());

@@ -56,7 +56,7 @@ impl Bus {
         tokio::join!(
             self.publish(redis, &channel),
             self.listen(redis, &channel),
-            redis.keep_watch()
+            redis.keep_watch(&channel)
         );
     }
 
@@ -70,7 +70,7 @@ impl Bus {
                     Err(_) => continue,
                 },
             };
-            if redis.is_up()
+            if redis.answers()
                 && let Err(error) = redis.commands.publish::<(), _, _>(channel, message).await
             {
                 tracing::debug!("cannot publish to Redis: {error}");
@@ -78,12 +78,12 @@ impl Bus {
         }
     }
 
-    /// A position, or a node's number and its signal.
+    /// A position, or a node's number and its signal. Anything else is a check of Redis's health.
     fn receive(&self, message: &str) {
         match message.split_once(' ') {
             Some((node, _)) if node.parse() == Ok(self.node) => {}
             Some((_, signal)) => drop(self.incoming.send(signal.to_owned())),
-            None => drop(self.heard.send_replace(message.parse().unwrap_or_default())),
+            None => drop(message.parse().map(|position| self.heard.send_replace(position))),
         }
     }
 

@@ -110,7 +110,7 @@ impl RateLimiter {
     }
 
     fn connected_redis(&self) -> Option<&Redis> {
-        self.redis.as_ref().filter(|redis| redis.is_up())
+        self.redis.as_ref().filter(|redis| redis.answers())
     }
 
     async fn count_in_redis(&self, key: &str, window: Duration) -> Option<(u32, Duration)> {

@@ -30,7 +30,7 @@ async function twoNodes(t, rig, settings) {
     });
     assert.deepEqual(watcher.events.at(-1), { username: typist.username });
   }
-  return { near, typist, signalCrosses };
+  return { near, far, typist, signalCrosses };
 }
 
 const rateCounters = async (...servers) => (await Promise.all(servers.map(({ cli }) => cli("keys", "wenda:*:rate:*")))).join("");
@@ -103,4 +103,54 @@ test("with Redis frozen, each node keeps the rate limits by itself", async (t) =
   assert.deepEqual([...codes], [undefined, "RATE_LIMITED"]);
   redis.child.kill("SIGCONT");
   await signalCrosses();
+});
+
+const isRedisUp = (node, value) => eventually(`redis_up to be ${value}`, async () => (await node.metric("redis_up")) === value);
+
+test("nodes and commands start while Redis is down, but not with a wrong password", async (t) => {
+  const rig = new Rig(t);
+  const redis = await rig.redis({ after: ["--requirepass", "right"] });
+  const withPassword = (password) => ({ WENDA_REDIS_URL: `redis://:${password}@127.0.0.1:${redis.port}` });
+  await assert.rejects(rig.node(withPassword("hunter2")), ({ message }) => /WENDA_REDIS_URL.*WRONGPASS/.test(message) && !message.includes("hunter2"));
+  await redis.stop();
+  const { near, signalCrosses } = await twoNodes(t, rig, withPassword("right"));
+  assert.equal(await near.metric("redis_up"), 0);
+  assert.match(near.log, /cannot connect to Redis/);
+  assert.doesNotMatch(near.log, /right/);
+  assert.match(await near.shell("user", "create", "ann"), /^Created ann/);
+  await redis.start();
+  await isRedisUp(near, 1);
+  await signalCrosses();
+});
+
+test("a node starts while Redis Cluster or Sentinel is down", async (t) => {
+  const [rig, address] = [new Rig(t), `127.0.0.1:${await freePort()}`];
+  for (const WENDA_REDIS_URL of [`redis-cluster://${address}`, `redis-sentinel://${address}?sentinelServiceName=main`]) {
+    const node = await rig.node({ WENDA_REDIS_URL });
+    await register(node.url);
+    assert.equal(await node.metric("redis_up"), 0);
+    assert.equal(await node.stop(), 0);
+  }
+});
+
+test("a Redis that refuses channels or scripts, or is full, is logged and counts as down", async (t) => {
+  const rig = new Rig(t);
+  const redis = await rig.redis();
+  const { near, far, signalCrosses } = await twoNodes(t, rig, { WENDA_REDIS_URL: redis.url });
+  const acl = "acl setuser default";
+  for (const [fault, cure, logged] of [
+    [[`${acl} resetchannels`], `${acl} allchannels`, /carries no messages.*NOPERM/],
+    [[`${acl} -subscribe`, "client kill type pubsub"], `${acl} +subscribe`, /carries no messages.*SUBSCRIBE/],
+    [[`${acl} -@scripting`], `${acl} +@scripting`, /cannot count.*NOPERM/],
+    [["config set maxmemory 1"], "config set maxmemory 0", /cannot count.*OOM/],
+  ]) {
+    near.log = "";
+    for (const command of fault) await redis.cli(...command.split(" "));
+    await eventually(`a line like ${logged}`, () => logged.test(near.log));
+    assert.equal(await near.metric("redis_up"), 0);
+    await register(near.url);
+    await redis.cli(...cure.split(" "));
+    for (const node of [near, far]) await isRedisUp(node, 1);
+    await signalCrosses();
+  }
 });
