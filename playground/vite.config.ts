@@ -5,6 +5,8 @@ import { gzipInPlace } from "./build/gzip-in-place.ts";
 const localServer = "http://127.0.0.1:8000";
 
 export default defineConfig({
+  // Files find each other by relative addresses, so one build serves under any path.
+  base: "./",
   plugins: [
     gzipInPlace(),
     {

@@ -64,11 +64,14 @@ impl Server {
         background::start(&mut app.tasks, &services);
         app.tasks.spawn(hub.clone().run());
         let (stopping, connections) = (CancellationToken::new(), TaskTracker::new());
+        let base_path = public_url.path().trim_end_matches('/').to_owned();
         let state = Arc::new(http::State {
             services: services.clone(),
             executor,
             hub,
             public_origin: public_url.origin().ascii_serialization(),
+            cookie_name: http::cookie_name(public_url.scheme() == "https", &base_path),
+            base_path,
             cors_origins: config.cors_origins,
             trusted_proxies: config.trusted_proxies,
             ping_interval: config.ping_interval,

@@ -1,8 +1,9 @@
 //! Files served from the binary: the web app's, GraphiQL, and generated avatars.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
-use axum::extract::Path;
+use axum::extract::{Path, State};
 use axum::http::header::{
     CACHE_CONTROL, CONTENT_ENCODING, CONTENT_SECURITY_POLICY, CONTENT_TYPE, REFERRER_POLICY,
     X_CONTENT_TYPE_OPTIONS,
@@ -11,6 +12,7 @@ use axum::http::{StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 
 use crate::content::avatar;
+use crate::content::html::escape;
 
 pub const IMMUTABLE: &str = "public, max-age=31536000, immutable";
 /// Its editor writes style elements.
@@ -21,9 +23,13 @@ const GRAPHIQL_POLICY: &str = "default-src 'self'; style-src 'self' 'unsafe-inli
 #[folder = "playground/dist"]
 struct Built;
 
-pub fn built_page(name: &str) -> String {
+/// The build knows nothing of the public URL's path, so it is filled in here.
+pub fn built_page(name: &str, base_path: &str) -> String {
     let bytes = Built::get(name).map_or(Cow::default(), |file| file.data);
-    String::from_utf8_lossy(&bytes).into_owned()
+    let base_path = escape(base_path);
+    String::from_utf8_lossy(&bytes)
+        .replace(r#""./assets/"#, &format!(r#""{base_path}/assets/"#))
+        .replace(r#"data-base-path="""#, &format!(r#"data-base-path="{base_path}""#))
 }
 
 pub fn page(html: String, policy: &str) -> Response {
@@ -37,8 +43,8 @@ pub fn page(html: String, policy: &str) -> Response {
     (headers, html).into_response()
 }
 
-pub async fn graphiql() -> Response {
-    page(built_page("playground.html"), GRAPHIQL_POLICY)
+pub async fn graphiql(State(state): State<Arc<super::State>>) -> Response {
+    page(built_page("playground.html", &state.base_path), GRAPHIQL_POLICY)
 }
 
 pub async fn file(uri: Uri) -> Response {

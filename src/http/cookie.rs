@@ -9,6 +9,7 @@ use cookie::{Cookie, SameSite};
 use super::State;
 use crate::features::accounts::sign_ins;
 use crate::graphql::{Client, CookieChange};
+use crate::platform::digest::sha256_hex;
 
 /// The most that browsers allow. The server decides when the session ends.
 const REMEMBERED_FOR: Duration = Duration::days(400);
@@ -17,9 +18,15 @@ fn is_secure(state: &State) -> bool {
     state.public_origin.starts_with("https:")
 }
 
-/// Under the prefix, no other host or plain-HTTP page can plant one.
-fn name(state: &State) -> &'static str {
-    if is_secure(state) { "__Host-wenda_session" } else { "wenda_session" }
+/// Under the prefix, no other host or plain-HTTP page can plant one. The prefix demands `Path=/`, so
+/// it is the name that keeps apart the sites on one host.
+pub fn name(is_secure: bool, base_path: &str) -> String {
+    let name = if is_secure { "__Host-wenda_session" } else { "wenda_session" };
+    if base_path.is_empty() {
+        name.into()
+    } else {
+        format!("{name}_{}", &sha256_hex(base_path)[..8])
+    }
 }
 
 /// Whether a page that the operator has not allowed made the browser send this request.
@@ -49,7 +56,7 @@ pub fn token(state: &State, headers: &HeaderMap) -> Option<String> {
     let cookie = lines
         .flat_map(Cookie::split_parse)
         .flatten()
-        .find(|cookie| cookie.name() == name(state))?;
+        .find(|cookie| cookie.name() == state.cookie_name)?;
     (!is_from_foreign_page(state, headers)).then(|| cookie.value().to_owned())
 }
 
@@ -83,8 +90,10 @@ fn header(state: &State, change: CookieChange) -> Option<HeaderValue> {
         }
         CookieChange::Clear => (String::new(), Some(Duration::ZERO)),
     };
-    let cookie =
-        Cookie::build((name(state), value)).path("/").http_only(true).same_site(SameSite::Lax);
+    let cookie = Cookie::build((&state.cookie_name, value))
+        .path("/")
+        .http_only(true)
+        .same_site(SameSite::Lax);
     let mut cookie = cookie.secure(is_secure(state)).build();
     cookie.set_max_age(lifetime);
     cookie.to_string().try_into().ok()

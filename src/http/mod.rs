@@ -31,6 +31,7 @@ use tokio_util::task::TaskTracker;
 use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 
 pub use self::cap::AddressCap;
+pub use self::cookie::name as cookie_name;
 pub use self::listener::{Traffic, serve};
 use crate::features::Services;
 use crate::graphql::Executor;
@@ -50,6 +51,9 @@ pub struct State {
     pub executor: Arc<Executor>,
     pub hub: Arc<Hub>,
     pub public_origin: String,
+    /// The path of the public URL, like `/forum`, or empty.
+    pub base_path: String,
+    pub cookie_name: String,
     pub cors_origins: Vec<String>,
     pub trusted_proxies: Vec<IpNet>,
     pub ping_interval: Duration,
@@ -67,6 +71,17 @@ pub struct State {
 }
 
 fn router(state: Arc<State>) -> Router {
+    let routes = routes(state.clone());
+    if state.base_path.is_empty() {
+        return routes;
+    }
+    // Also at the root, for health checks and for a proxy that strips the path.
+    let under_path =
+        Router::new().without_v07_checks().nest_service(&state.base_path, routes.clone());
+    under_path.fallback_service(routes)
+}
+
+fn routes(state: Arc<State>) -> Router {
     let mut api = Router::new()
         .route("/graphql", get(graphql::get).post(graphql::post))
         .route("/uploads", uploads::route(uploads::take))

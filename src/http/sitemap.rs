@@ -13,8 +13,8 @@ use crate::content::html::escape;
 use crate::features::posts::blocks_of_ids::{self, QuestionsInBlock};
 
 pub async fn robots(State(state): State<Arc<super::State>>) -> String {
-    let public_url = &state.services.site.public_url;
-    format!("User-agent: *\nDisallow: /search\nSitemap: {public_url}/sitemap.xml\n")
+    let (base_path, public_url) = (&state.base_path, &state.services.site.public_url);
+    format!("User-agent: *\nDisallow: {base_path}/search\nSitemap: {public_url}/sitemap.xml\n")
 }
 
 pub async fn index(State(state): State<Arc<super::State>>) -> Result<Response, Rejection> {

@@ -37,7 +37,7 @@ pub async fn page(State(state): State<Arc<super::State>>, uri: Uri) -> Response 
     let (status, head) =
         head.await.unwrap_or_else(|_| (StatusCode::SERVICE_UNAVAILABLE, HEAD_MARK.into()));
     let head = head + if state.services.site.has_lifting { LIFTING_MARK } else { "" };
-    let html = assets::built_page("index.html").replacen(HEAD_MARK, &head, 1);
+    let html = assets::built_page("index.html", &state.base_path).replacen(HEAD_MARK, &head, 1);
     // Posts may show images from anywhere, and ours are named by the public URL.
     let policy = format!(
         "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; \

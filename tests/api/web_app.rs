@@ -98,3 +98,29 @@ async fn a_preview_is_the_html_that_the_post_would_have() {
     let long = ann.send(query, json!({ "body": "x".repeat(50_001) })).await;
     assert_eq!(error_code(&long), "BAD_USER_INPUT");
 }
+
+#[tokio::test]
+async fn a_site_under_a_path_answers_with_it_or_without_and_always_links_with_it() {
+    let site = Site::new().await;
+    let node =
+        site.start_with(|it| it.public_url = Some("https://example.com/a/forum/".into())).await;
+    let question = path_of(&node.member("ann").await.ask("Why?").await);
+    let address = format!("https://example.com/a/forum{question}");
+    assert_eq!(fetch(&node, "/a/forum").await, fetch(&node, "/").await);
+    for base in ["/a/forum", ""] {
+        for (path, expected) in [
+            ("/", r#"src="/a/forum/assets/"#),
+            ("/playground", r#"data-base-path="/a/forum""#),
+            (&question, &address),
+            ("/sitemap.xml", "https://example.com/a/forum/sitemaps/0.xml"),
+            ("/sitemaps/0.xml", &address),
+            ("/robots.txt", "Disallow: /a/forum/search"),
+            ("/graphql?query={__typename}", "Query"),
+            ("/readyz", "ready"),
+        ] {
+            let (status, body) = fetch(&node, &format!("{base}{path}")).await;
+            assert!(status == 200 && body.contains(expected), "{base}{path}: {status} {body}");
+        }
+    }
+    assert_eq!(fetch(&node, "/a/forums").await.0, 404);
+}

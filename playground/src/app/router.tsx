@@ -1,5 +1,6 @@
-import { createBrowserRouter } from "react-router";
+import { createBrowserRouter, type RouteObject } from "react-router";
 
+import { basePath } from "../basePath.ts";
 import { HomePage } from "./home/HomePage.tsx";
 import { Crash } from "./layout/Crash.tsx";
 import { Layout } from "./layout/Layout.tsx";
@@ -13,7 +14,7 @@ const lifting = {
   lazy: async () => ({ Component: (await import("./lifting/routes.tsx")).LiftingRoutes }),
 };
 
-export const router = createBrowserRouter([
+const routes: RouteObject[] = [
   {
     Component: Layout,
     HydrateFallback: Loading,
@@ -81,4 +82,6 @@ export const router = createBrowserRouter([
       { path: "*", Component: NotFound },
     ],
   },
-]);
+];
+
+export const router = createBrowserRouter(routes, { basename: basePath || "/" });

@@ -1,10 +1,15 @@
 // Web storage, which a browser may refuse or find full. The app then does without.
 
+import { basePath } from "../basePath.ts";
+
+// Sites on one host share its storage.
+const PREFIX = `wenda${basePath}:`;
+
 function guarded(open: () => Storage) {
   return {
     get(key: string) {
       try {
-        return open().getItem(`wenda:${key}`);
+        return open().getItem(PREFIX + key);
       } catch {
         return null;
       }
@@ -12,8 +17,8 @@ function guarded(open: () => Storage) {
     /** Null removes the key. */
     set(key: string, value: string | null) {
       try {
-        if (value === null) open().removeItem(`wenda:${key}`);
-        else open().setItem(`wenda:${key}`, value);
+        if (value === null) open().removeItem(PREFIX + key);
+        else open().setItem(PREFIX + key, value);
       } catch (error) {
         console.warn(error);
       }
@@ -21,7 +26,7 @@ function guarded(open: () => Storage) {
     removeAll(prefix: string) {
       try {
         for (const key of Object.keys(open())) {
-          if (key.startsWith(`wenda:${prefix}`)) open().removeItem(key);
+          if (key.startsWith(PREFIX + prefix)) open().removeItem(key);
         }
       } catch (error) {
         console.warn(error);

@@ -9,6 +9,7 @@ import {
   parse,
 } from "graphql";
 
+import { API_PATH } from "../basePath.ts";
 import { startListening } from "./live.ts";
 import { fillVariables, rememberedAuthorization, rememberResult } from "./memory.ts";
 
@@ -68,7 +69,7 @@ function findOperation({ query, operationName }: FetcherParams) {
 async function post(request: FetcherParams, headers: Headers) {
   const body = JSON.stringify(request);
   // With the session cookie, a request with no token would still be signed in.
-  const response = await fetch("/graphql", { method: "POST", headers, body, credentials: "omit" });
+  const response = await fetch(API_PATH, { method: "POST", headers, body, credentials: "omit" });
   if (!response.headers.get("content-type")?.includes("json")) {
     throw new Error(`The server answered ${String(response.status)} ${response.statusText}`);
   }

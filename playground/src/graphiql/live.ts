@@ -2,6 +2,7 @@
 
 import { createClient, type SubscribePayload } from "graphql-ws";
 
+import { SOCKET_URL } from "../basePath.ts";
 import { createStore } from "./store.ts";
 
 const MAX_EVENTS = 50;
@@ -26,7 +27,7 @@ export function startListening(request: SubscribePayload, authorization: string 
   live.update({ name: request.operationName ?? "Subscription", status: "connecting", events: [] });
 
   const socket = createClient({
-    url: `${location.origin.replace("http", "ws")}/graphql`,
+    url: SOCKET_URL,
     // An empty one keeps the site's cookie from signing the socket in.
     connectionParams: { authorization: authorization ?? "" },
     // A quiet reconnection would hide that events were missed.

@@ -5,6 +5,7 @@ import { GraphQLWsLink } from "@apollo/client/link/subscriptions";
 import { OperationTypeNode } from "graphql";
 
 import { resumeLink } from "../../apollo/resumeLink.ts";
+import { API_PATH } from "../../basePath.ts";
 import { locale } from "../i18n/language.ts";
 import { cache } from "./cache.ts";
 import { reconnections, socket } from "./socket.ts";
@@ -20,7 +21,7 @@ export const client = new ApolloClient({
   link: ApolloLink.split(
     ({ operationType }) => operationType === OperationTypeNode.SUBSCRIPTION,
     ApolloLink.from([resumeLink, new GraphQLWsLink(socket)]),
-    new HttpLink({ uri: "/graphql", headers: { "accept-language": locale } }),
+    new HttpLink({ uri: API_PATH, headers: { "accept-language": locale } }),
   ),
   // A subscription that is stopped and started again at once would join its old self, and miss
   // what the server sends at the start: a replay, or the first count.

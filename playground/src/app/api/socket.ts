@@ -4,6 +4,8 @@ import { makeVar } from "@apollo/client";
 import { createClient } from "graphql-ws";
 import { firstValueFrom, fromEvent, race, Subject, timer } from "rxjs";
 
+import { SOCKET_URL } from "../../basePath.ts";
+
 const PING_INTERVAL_MS = 15_000;
 const PONG_DEADLINE_MS = 10_000;
 const LONGEST_RETRY_WAIT_MS = 10_000;
@@ -14,7 +16,7 @@ export const reconnections = new Subject<undefined>();
 let pongDeadline: number | undefined;
 
 export const socket = createClient({
-  url: `${location.origin.replace(/^http/, "ws")}/graphql`,
+  url: SOCKET_URL,
   lazy: false,
   retryAttempts: Infinity,
   shouldRetry: () => true,

@@ -1,6 +1,7 @@
 import { CombinedGraphQLErrors } from "@apollo/client";
 import type { GraphQLFormattedError } from "graphql";
 
+import { basePath } from "../../basePath.ts";
 import { locale } from "../i18n/language.ts";
 
 export const IMAGE_TYPES = "image/jpeg,image/png,image/gif,image/webp";
@@ -16,7 +17,7 @@ interface UploadedImage {
 
 /** A refusal is thrown as Apollo would throw it, so `describeError` can tell it. */
 export async function uploadImage(file: Blob) {
-  const response = await fetch("/uploads", {
+  const response = await fetch(`${basePath}/uploads`, {
     method: "POST",
     headers: { "accept-language": locale },
     body: file,

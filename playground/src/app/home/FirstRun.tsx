@@ -1,6 +1,7 @@
 import { Sprout } from "lucide-react";
 import { Link } from "react-router";
 
+import { PLAYGROUND_PATH } from "../../basePath.ts";
 import { hasRole, useViewer } from "../session/session.ts";
 import { Empty } from "../ui/QueryState.tsx";
 import { t } from "./strings.ts";
@@ -33,7 +34,7 @@ export function FirstRun() {
           {t.import} <code>wenda import stackexchange SITE.7z</code>
         </li>
         <li>
-          <a href="/playground">{t.tryApi}</a>
+          <a href={PLAYGROUND_PATH}>{t.tryApi}</a>
         </li>
       </ol>
     </div>

@@ -1,3 +1,4 @@
+import { basePath, PLAYGROUND_PATH } from "../../basePath.ts";
 import { LANGUAGES, locale, switchLanguage, type Language } from "../i18n/language.ts";
 import { t } from "./strings.ts";
 import { chooseTheme, savedTheme, THEMES } from "./theme.ts";
@@ -6,8 +7,8 @@ export function Footer() {
   return (
     <footer className="site-footer">
       <span>{t.poweredBy}</span>
-      <a href="/playground">{t.api}</a>
-      <a href="/licenses.txt">{t.licences}</a>
+      <a href={PLAYGROUND_PATH}>{t.api}</a>
+      <a href={`${basePath}/licenses.txt`}>{t.licences}</a>
       <div className="row">
         <select
           aria-label={t.language}

@@ -3,6 +3,7 @@
 import { makeVar } from "@apollo/client";
 import { createContext, use } from "react";
 
+import { basePath } from "../../basePath.ts";
 import type { Role } from "../api/schema.generated.ts";
 import { deviceStorage, tabStorage } from "../storage.ts";
 import type { SessionQuery } from "./session.generated.ts";
@@ -46,7 +47,7 @@ export function onThisSite(path: string | null) {
 /** Where a member's unsent text is kept. With no name, it is what all their keys start with. */
 export const draftKey = (viewer: Viewer | null, name = "") => `draft:${viewer?.id ?? ""}:${name}`;
 
-export const otherTabs = new BroadcastChannel("wenda:session");
+export const otherTabs = new BroadcastChannel(`wenda${basePath}:session`);
 
 export const isEndingVar = makeVar(false);
 
@@ -73,6 +74,6 @@ export async function endSession(viewer: Viewer, action: () => Promise<unknown>,
 export function restartSession(path: string | null, message?: string) {
   tabStorage.set("message", message ?? null);
   otherTabs.postMessage("changed");
-  history.replaceState(null, "", onThisSite(path));
+  history.replaceState(null, "", basePath + onThisSite(path));
   location.reload();
 }

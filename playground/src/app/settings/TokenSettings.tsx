@@ -1,6 +1,7 @@
 import { useMutation, useQuery } from "@apollo/client/react";
 import { Bot } from "lucide-react";
 
+import { PLAYGROUND_PATH } from "../../basePath.ts";
 import { accepted } from "../api/errors.ts";
 import type { TokenScope } from "../api/schema.generated.ts";
 import { formatDate } from "../i18n/format.ts";
@@ -38,7 +39,7 @@ export function TokenSettings() {
             </ul>
           ) : (
             <Empty icon={Bot} title={t.noTokens}>
-              <a href="/playground">{t.exploreApi}</a>
+              <a href={PLAYGROUND_PATH}>{t.exploreApi}</a>
             </Empty>
           )
         }

@@ -1,6 +1,7 @@
 import { CombinedGraphQLErrors } from "@apollo/client";
 import type { GraphQLFormattedError } from "graphql";
 
+import { basePath } from "../../../basePath.ts";
 import { Refusal } from "../../api/errors.ts";
 import { locale } from "../../i18n/language.ts";
 import { t } from "./strings.ts";
@@ -21,7 +22,7 @@ export async function uploadVideo(file: Blob, { signal, onProgress }: Options) {
     throw new Refusal([{ code: "INVALID", field: "file", message: t.tooLarge }]);
   }
   const request = new XMLHttpRequest();
-  request.open("POST", "/lifting/videos");
+  request.open("POST", `${basePath}/lifting/videos`);
   request.setRequestHeader("accept-language", locale);
   request.responseType = "json";
   request.upload.onprogress = ({ loaded, total }) => onProgress(total && loaded / total);
