@@ -22,16 +22,17 @@ pub(crate) struct App {
 }
 
 impl App {
-    pub async fn open(config: &Config) -> anyhow::Result<Self> {
+    /// For a server.
+    async fn open(config: &Config) -> anyhow::Result<Self> {
         let db = Db::open(&config.database).await?;
         let redis = match &config.redis {
-            Some(redis) => Some(Redis::connect(redis, &db.site_id).await?),
+            Some(redis) => Some(Redis::connect(redis, &db.instance_id).await?),
             None => None,
         };
         Self::on(db, redis, config).await
     }
 
-    /// Needs no Redis, since servers also find its commits in the journal.
+    /// For a shell command. It needs no Redis, since servers also find its commits in the journal.
     pub async fn alone(db: Db, config: &Config) -> anyhow::Result<Self> {
         Self::on(db, None, config).await
     }

@@ -50,6 +50,7 @@ impl Server {
             "another wenda server is using this database; \
              to run several nodes, set WENDA_REDIS_URL on every one of them",
         )?;
+        config.database.mark_data_folder();
         let blobs = Blobs::open(config.blobs.clone()).await?;
         let listener = listen(config.listen, "WENDA_LISTEN")?;
         let metrics = config.operations.metrics_listen.map(|it| listen(it, "WENDA_METRICS_LISTEN"));

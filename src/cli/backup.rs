@@ -30,9 +30,12 @@ pub async fn restore(config: &Config, file: &Path, takes_over: bool) -> anyhow::
     let blobs = Blobs::open(config.blobs.clone()).await?;
     let manifest =
         backup::load(&config.database, &blobs, file, takes_over, &progress::bar()?).await?;
+    if takes_over {
+        config.database.mark_data_folder();
+    }
     report("Restored", &manifest)?;
     let indexing = async {
-        let app = App::open(config).await?;
+        let app = App::alone(Db::open(&config.database).await?, config).await?;
         app.store.db.expect_bulk_writes().await?;
         let outcome = search::build(&app.store, &progress::bar()?).await;
         app.close().await;

@@ -2,6 +2,7 @@
 
 mod backup;
 mod check;
+mod env_file;
 mod import;
 mod jobs;
 mod serve;
@@ -14,11 +15,15 @@ use std::path::PathBuf;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
+use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
 use self::signal::stop_signal;
-use crate::config::{Logging, Settings};
+use crate::config::{Config, Logging, Settings};
+
+/// The target of the line that names the database, which is logged at every level.
+const DATABASE_LINE: &str = "wenda::database";
 
 /// A self-hosted Q&A community server with a live GraphQL API.
 #[derive(Parser)]
@@ -26,6 +31,9 @@ use crate::config::{Logging, Settings};
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
+    /// Read settings from a file of NAME=value lines, as systemd's EnvironmentFile does
+    #[arg(long, global = true, value_name = "FILE")]
+    env_file: Option<PathBuf>,
     #[command(flatten)]
     settings: Settings,
 }
@@ -53,7 +61,7 @@ enum Command {
     /// Load a backup into an empty database, of either kind
     Restore {
         file: PathBuf,
-        /// Keep the uploads' storage of the site that was backed up, which must not run again
+        /// Replace the site that was backed up: keep its webhooks, waiting mail and storage of uploads
         #[arg(long)]
         take_over: bool,
     },
@@ -73,24 +81,27 @@ enum Command {
 }
 
 pub async fn run() -> anyhow::Result<()> {
-    let Arguments { command, settings } = Arguments::parse();
+    let Arguments { command, env_file, settings } = Arguments::parse();
+    if let Some(path) = env_file {
+        env_file::apply(&path)?;
+    }
     start_logging(&settings.operations.logging()?);
     // Whatever folder it is in, a file of the site is for its owner alone.
     #[cfg(unix)]
     rustix::process::umask(rustix::fs::Mode::RWXG | rustix::fs::Mode::RWXO);
     match command.unwrap_or(Command::Serve) {
-        Command::Serve => serve::run(settings.check()?).await,
-        Command::Import(source) => import::run(&settings.check()?, source).await,
-        Command::Seed { questions } => import::seed(&settings.check()?, questions).await,
-        Command::User(command) => user::run(&settings.check()?, command).await,
-        Command::Words(command) => words::run(&settings.check()?, command).await,
+        Command::Serve => serve::run(configure(&settings)?).await,
+        Command::Import(source) => import::run(&configure(&settings)?, source).await,
+        Command::Seed { questions } => import::seed(&configure(&settings)?, questions).await,
+        Command::User(command) => user::run(&configure(&settings)?, command).await,
+        Command::Words(command) => words::run(&configure(&settings)?, command).await,
         Command::Schema => Ok(std::io::stdout().write_all(crate::graphql::sdl().as_bytes())?),
-        Command::Backup { file } => backup::backup(&settings.check()?, &file).await,
+        Command::Backup { file } => backup::backup(&configure(&settings)?, &file).await,
         Command::Restore { file, take_over } => {
-            backup::restore(&settings.check()?, &file, take_over).await
+            backup::restore(&configure(&settings)?, &file, take_over).await
         }
-        Command::Check { repair } => check::run(&settings.check()?, repair).await,
-        Command::Jobs(command) => jobs::run(&settings.check()?, command).await,
+        Command::Check { repair } => check::run(&configure(&settings)?, repair).await,
+        Command::Jobs(command) => jobs::run(&configure(&settings)?, command).await,
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "wenda", &mut script);
@@ -99,12 +110,18 @@ pub async fn run() -> anyhow::Result<()> {
     }
 }
 
+fn configure(settings: &Settings) -> anyhow::Result<Config> {
+    let config = settings.check()?;
+    tracing::info!(target: DATABASE_LINE, "using {}", config.database);
+    Ok(config)
+}
+
 fn start_logging(&Logging { level, is_json }: &Logging) {
     let lines = tracing_subscriber::fmt::layer().with_writer(std::io::stderr);
     let lines = if is_json { lines.json().flatten_event(true).boxed() } else { lines.boxed() };
     // Libraries log statements and URLs, which may hold secrets.
     tracing_subscriber::registry()
         .with(lines)
-        .with(Targets::new().with_target("wenda", level))
+        .with(Targets::new().with_target("wenda", level).with_target(DATABASE_LINE, Level::INFO))
         .init();
 }

@@ -9,6 +9,7 @@ use crate::app::App;
 use crate::config::Config;
 use crate::features::Store;
 use crate::features::accounts::shell;
+use crate::platform::db::Db;
 use crate::platform::digest::random_hex;
 use crate::platform::error::Error;
 
@@ -82,7 +83,11 @@ impl Password {
 }
 
 pub async fn run(config: &Config, command: Command) -> anyhow::Result<()> {
-    let app = App::open(config).await?;
+    let db = match command {
+        Command::Create { .. } => Db::open(&config.database).await?,
+        _ => Db::open_as_it_is(&config.database).await?,
+    };
+    let app = App::alone(db, config).await?;
     let outcome = apply(&app.store, command).await;
     app.close().await;
     Ok(writeln!(std::io::stdout(), "{}", outcome.map_err(Error::told)?)?)

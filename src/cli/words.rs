@@ -12,6 +12,7 @@ use crate::config::Config;
 use crate::content::words::read_list;
 use crate::features::moderation::administration::import_words;
 use crate::features::words::list::Words;
+use crate::platform::db::Db;
 use crate::platform::error::Error;
 
 const MAX_FILE_BYTES: u64 = 64 << 20;
@@ -66,7 +67,7 @@ pub async fn run(
         Rule::Hold => word::Rule::Hold,
         Rule::Reject => word::Rule::Reject,
     };
-    let app = App::open(config).await?;
+    let app = App::alone(Db::open(&config.database).await?, config).await?;
     let outcome = import_words(&app.store, words, rule).await;
     app.close().await;
     outcome.map_err(Error::told)?;

@@ -158,7 +158,10 @@ impl Settings {
     pub fn check(&self) -> anyhow::Result<Config> {
         let listen = address("listen", &self.listen)?;
         let public_url =
-            read("public-url", &self.public_url, "a URL like https://ask.example.com", web_url)?;
+            read("public-url", &self.public_url, "a URL like https://ask.example.com", |text| {
+                // A page's links start with this path, and a browser takes `//name` for a host.
+                web_url(text).filter(|url| !url.path().trim_end_matches('/').contains("//"))
+            })?;
         let folder =
             read("data-dir", &self.data_dir, "a folder", |text| Some(PathBuf::from(text)))?
                 .unwrap_or("data".into());
@@ -222,7 +225,7 @@ impl Settings {
             listen: listen.unwrap_or(([127, 0, 0, 1], 8000).into()),
             public_url,
             database: match postgres {
-                Some(options) => Location::Postgres(Box::new(options)),
+                Some(options) => Location::Postgres { options: Box::new(options), folder },
                 None => Location::Sqlite { folder },
             },
             redis,

@@ -4,6 +4,7 @@ use std::io::{Read, Write};
 
 use zip::ZipArchive;
 
+use crate::notifications::{STREAM, event_cursor};
 use crate::support::*;
 
 fn entries(path: &str) -> BTreeMap<String, Vec<u8>> {
@@ -25,7 +26,7 @@ fn write_archive(path: &str, entries: BTreeMap<String, Vec<u8>>) {
     zip.finish().unwrap();
 }
 
-async fn backup_of(site: &Site, name: &str) -> String {
+pub async fn backup_of(site: &Site, name: &str) -> String {
     let path = site.path(name);
     site.shell(&["backup", &path]).await.unwrap();
     path
@@ -54,9 +55,10 @@ async fn a_site_moves_between_databases_and_back_whole() {
     let original = backup_of(&first, "first.zip").await;
 
     let (second, third) = (Site::new().await, Site::on_sqlite());
-    assert!(second.shell(&["restore", &original]).await.unwrap().contains("and 3 files"));
+    let restored = second.shell(&["restore", &original, "--take-over"]).await.unwrap();
+    assert!(restored.contains("and 3 files"));
     let moved = backup_of(&second, "second.zip").await;
-    third.shell(&["restore", &moved]).await.unwrap();
+    third.shell(&["restore", &moved, "--take-over"]).await.unwrap();
     assert!(contents(&original) == contents(&moved));
     assert!(contents(&original) == contents(&backup_of(&third, "third.zip").await));
 
@@ -212,4 +214,100 @@ async fn the_originals_storage_is_used_only_to_take_over() {
     assert!(moved.shell(&["restore", &path]).await.unwrap_err().contains("--take-over"));
     moved.shell(&["restore", &path, "--take-over"]).await.unwrap();
     assert!(!moved.start().await.download(&image["url"]).await.is_empty());
+}
+
+#[tokio::test]
+async fn a_cursor_from_after_the_backup_asks_for_a_refetch_however_much_follows() {
+    let (site, node) = Site::running().await;
+    let (ann, bob) = (node.member("ann").await, node.member("bob").await);
+    let (kept, question) = (event_cursor(&ann).await, ann.ask("Why?").await);
+    let saved = bob.answer(&question, "Saved.").await;
+    site.finish_jobs().await;
+    let path = backup_of(&site, "backup.zip").await;
+    bob.answer(&question, "Lost.").await;
+    let mut lost = vec![event_cursor(&ann).await];
+
+    // The second also loses what followed the first.
+    for flags in [&[][..], &["--take-over"]] {
+        let restored = Site::new().await;
+        restored.shell(&[&["restore", &path], flags].concat()).await.unwrap();
+        let node = restored.start().await;
+        let (ann, bob) = (ann.at(&node), bob.at(&node));
+        let first = bob.answer(&question, "New.").await;
+        let soon_lost = event_cursor(&ann).await;
+        for _ in 0..20 {
+            bob.answer(&question, "Newer.").await;
+        }
+        for cursor in &lost {
+            let mut stream = ann.watch(STREAM, json!({ "after": cursor })).await;
+            assert_eq!(stream.event().await["mustRefetch"], true);
+        }
+        let mut stream = ann.watch(STREAM, json!({ "after": kept })).await;
+        for answer in [&saved, &first] {
+            assert_eq!(stream.event().await["notification"]["post"]["id"], *answer);
+        }
+        lost.push(soon_lost);
+    }
+}
+
+#[tokio::test]
+async fn a_database_put_back_by_other_means_also_outdates_later_cursors() {
+    let site = Site::on_sqlite();
+    let node = site.start().await;
+    let ann = node.member("ann").await;
+    site.sql(&format!("VACUUM INTO '{}'", site.path("earlier.db"))).await;
+    ann.ask("Lost?").await;
+    let lost = event_cursor(&ann).await;
+
+    let restored = Site::on_sqlite();
+    std::fs::rename(site.path("earlier.db"), restored.path("wenda.db")).unwrap();
+    let node = restored.start().await;
+    for _ in 0..20 {
+        ann.at(&node).ask("New?").await;
+    }
+    let mut stream = ann.at(&node).watch(STREAM, json!({ "after": lost })).await;
+    assert_eq!(stream.event().await["mustRefetch"], true);
+}
+
+#[tokio::test]
+async fn a_cursor_of_an_earlier_release_still_resumes() {
+    let site = Site::on_sqlite();
+    let stored = format!("{}/tests/formats/9/data.zip", crate::structure::ROOT);
+    ZipArchive::new(File::open(stored).unwrap()).unwrap().extract(site.folder.path()).unwrap();
+    // Or they would be pruned a week after they were stored.
+    site.sql("UPDATE event SET created_at = 9000000000000").await;
+    let node = site.start().await;
+    let admin = node.login("admin").await;
+    admin.ask("Next?").await;
+    let event_1 = "ZXZlbnQ6MQ";
+    let event = admin.watch(STREAM, json!({ "after": event_1 })).await.event().await;
+    assert_eq!(event["mustRefetch"], false);
+    assert_eq!(event["notification"]["kind"], "FOLLOWER");
+}
+
+#[tokio::test]
+async fn waiting_mail_is_sent_only_by_the_site_that_takes_over() {
+    let (site, node) = Site::running().await;
+    node.member("ann").await;
+    site.finish_jobs().await;
+    node.stop().await;
+    let reset = r#"{"Reset":{"email_key":"ann@example.com"}}"#;
+    site.sql(&format!(
+        "INSERT INTO job (handler, payload, attempts, run_at) VALUES ('mail', '{reset}', 3, 0)"
+    ))
+    .await;
+    let (path, sink) = (backup_of(&site, "backup.zip").await, MailSink::start().await);
+
+    let copy = Site::new().await;
+    copy.shell(&["restore", &path]).await.unwrap();
+    let node = copy.start_with(|it| sink.serve(it)).await;
+    sink.active_member(&node, "bob").await;
+    eventually("no job due", async || copy.count("job WHERE run_at IS NOT NULL").await == 0).await;
+    assert!(sink.received.lock().mail.is_empty());
+    assert!(copy.shell(&["jobs", "list"]).await.unwrap().contains("\tmail\theld back"));
+
+    let successor = Site::new().await;
+    successor.shell(&["restore", &path, "--take-over"]).await.unwrap();
+    let _node = successor.start_with(|it| sink.serve(it)).await;
+    assert!(sink.next("ann@example.com").await.link().contains("reset-password"));
 }

@@ -3,6 +3,7 @@
 use std::process::Stdio;
 
 use futures_util::future::join_all;
+use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, Command};
 
 use crate::community::{self, VIEWERS};
@@ -171,9 +172,20 @@ async fn nodes_agree_while_redis_is_down_and_rejoin_it_after() {
     };
     eventually("both nodes subscribed again", both_listen).await;
     assert_b_follows_a(&a, &b, "up-").await;
-    let publishes =
-        async || ask_redis(port, &["info", "commandstats"]).await.contains("cmdstat_publish");
-    eventually("an announcement", publishes).await;
+    let mut monitor = Command::new("redis-cli");
+    monitor.args(["-p", &port.to_string(), "monitor"]).stdout(Stdio::piped()).kill_on_drop(true);
+    let mut monitor = monitor.spawn().unwrap();
+    let mut commands = BufReader::new(monitor.stdout.take().unwrap()).lines();
+    let announcement = regex::Regex::new(r#""PUBLISH" "\S+" "\d+""#).unwrap();
+    let is_announced =
+        async || announcement.is_match(&commands.next_line().await.unwrap().unwrap());
+    let asking = async {
+        let cat = a.member("cat").await;
+        loop {
+            cat.ask("Announced?").await;
+        }
+    };
+    tokio::select! { () = eventually("an announcement", is_announced) => {}, () = asking => {} }
 }
 
 #[tokio::test]
@@ -259,4 +271,22 @@ async fn a_video_sent_to_one_node_is_analysed_and_reported_by_another() {
     first.stop().await;
     let (_, result) = crate::bar_paths::analyse(&ann.at(&second), &video, Clip::plate()).await;
     assert_eq!((&result["state"], result["path"].as_array().unwrap().len()), (&json!("DONE"), 20));
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL and Redis"]
+async fn a_restored_copy_shares_no_rate_limit_with_its_original() {
+    let (site, copy) = (cluster().await, cluster().await);
+    let original = site.start_with(|settings| settings.rate_limits = None).await;
+    let ann = original.member("ann").await;
+    copy.shell(&["restore", &crate::backup::backup_of(&site, "backup.zip").await]).await.unwrap();
+    let (ask, input) = (
+        Client::mutation("askQuestion", ""),
+        json!({ "input": { "title": "Why?", "body": "So." } }),
+    );
+    let is_refused =
+        async |member: &Client| member.send(&ask, input.clone()).await.get("errors").is_some();
+    eventually("the limit", async || is_refused(&ann).await).await;
+    let restored = copy.start_with(|settings| settings.rate_limits = None).await;
+    assert!(!is_refused(&ann.at(&restored)).await);
 }

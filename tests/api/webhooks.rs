@@ -252,3 +252,38 @@ async fn loopback_is_refused_by_address_and_by_name() {
         assert_eq!(it.admin.mistakes("updateWebhook", input).await, ["INVALID url"], "{url}");
     }
 }
+
+#[tokio::test]
+async fn a_restored_site_calls_the_webhooks_only_if_it_takes_over() {
+    let hooked = Hooked::new("127.0.0.1", "127.0.0.1", &["QUESTION_ASKED"]).await;
+    hooked.receiver.status.store(500, Ordering::SeqCst);
+    hooked.admin.ask("Waiting?").await;
+    hooked.tried(1).await;
+    let Hooked { site, node, admin, receiver, secret, .. } = hooked;
+    node.stop().await;
+    site.sql("UPDATE job SET run_at = 0").await;
+    let path = crate::backup::backup_of(&site, "backup.zip").await;
+    receiver.status.store(204, Ordering::SeqCst);
+    receiver.received.lock().clear();
+
+    for (flags, expected) in [(&[][..], &[][..]), (&["--take-over"], &["New?", "Waiting?"])] {
+        let restored = Site::new().await;
+        restored.shell(&[&["restore", &path], flags].concat()).await.unwrap();
+        let node = restored
+            .start_with(|it| it.operations.webhook_networks = Some("127.0.0.1".into()))
+            .await;
+        admin.at(&node).ask("New?").await;
+        restored.finish_jobs().await;
+        let mut titles = Vec::new();
+        while !receiver.received.lock().is_empty() {
+            titles.push(
+                receiver.next(&secret).await.1["data"]["question"]["title"]
+                    .as_str()
+                    .unwrap()
+                    .to_owned(),
+            );
+        }
+        titles.sort();
+        assert_eq!(titles, expected);
+    }
+}

@@ -6,23 +6,23 @@ use std::path::Path;
 
 use anyhow::{Context, ensure};
 use indicatif::ProgressBar;
-use sea_orm::{DatabaseTransaction, EntityTrait};
+use sea_orm::DatabaseTransaction;
 use zip::ZipArchive;
 
-use super::{MANIFEST, Manifest, Uploads, table_entry, upload_entry};
+use super::{MANIFEST, Manifest, Uploads, copy, table_entry, upload_entry};
 use crate::features::media;
 use crate::platform::blobs::Blobs;
 use crate::platform::db::load::Load;
 use crate::platform::db::rows::Table;
-use crate::platform::db::{Location, format};
+use crate::platform::db::{Location, SiteId, format};
 use crate::platform::error::Error;
 use crate::platform::progress;
 
 const ROWS_AT_ONCE: usize = 256;
 const BYTES_AT_ONCE: usize = 4 << 20;
 
-/// The search index is left for the caller to build. With `takes_over`, the storage may be the
-/// original's.
+/// The search index is left for the caller to build. Unless it `takes_over`, the site is a copy that
+/// shares nothing with the original.
 pub async fn load(
     location: &Location,
     blobs: &Blobs,
@@ -42,8 +42,8 @@ pub async fn load(
         let loading = backup.load_table(&load.transaction, name);
         loading.await.with_context(|| format!("cannot load the table {name}"))?;
     }
-    let site = entity::site::Entity::find().one(&load.transaction).await?;
-    let mark = media::mark_of(&site.context("the site table is empty")?.id);
+    let site_id = SiteId::read(&load.transaction).await?;
+    let mark = media::mark_of(site_id.original());
     ensure!(
         takes_over || blobs.get(&mark).await.map_err(Error::told)?.is_none(),
         "the storage of uploads is that of the site that was backed up, whose files a copy would delete. \
@@ -51,6 +51,9 @@ pub async fn load(
     );
     progress.set_message("Indexes");
     load.complete().await.context("cannot index and check the tables")?;
+    if !takes_over {
+        copy::detach(&load.transaction, &site_id).await?;
+    }
 
     let mut added = Added { blobs, files: Vec::new() };
     if let Err(error) = backup.load_files(&load.transaction, mark, &mut added).await {

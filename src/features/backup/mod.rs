@@ -1,6 +1,7 @@
 //! A whole site in one ZIP archive, which loads into either database. It holds `manifest.json`,
 //! `uploads/FILE`, and `tables/TABLE.jsonl`, whose first line names the columns.
 
+mod copy;
 mod load;
 mod save;
 

@@ -36,12 +36,13 @@ pub async fn tables(db: &impl ConnectionTrait) -> Result<Vec<String>, DbErr> {
     texts(db, sql).await
 }
 
-/// In order. There are none if there is no such table.
+/// In order. There are none if there is no such table. One further along the search path is not ours.
 pub async fn columns(db: &impl ConnectionTrait, table: &str) -> Result<Vec<(String, Kind)>, DbErr> {
     let sql = if is_postgres(db) {
         format!(
             "SELECT attname::TEXT, format_type(atttypid, NULL) FROM pg_attribute \
-             WHERE attrelid = to_regclass('{table}') AND attnum > 0 AND NOT attisdropped ORDER BY attnum"
+             WHERE attrelid = to_regclass(quote_ident(current_schema()) || '.{table}') \
+             AND attnum > 0 AND NOT attisdropped ORDER BY attnum"
         )
     } else {
         format!("SELECT name, lower(type) FROM pragma_table_info('{table}') ORDER BY cid")

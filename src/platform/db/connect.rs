@@ -9,22 +9,33 @@ use sea_orm::{DatabaseConnection, SqlxPostgresConnector, SqlxSqliteConnector};
 use sqlx::pool::PoolOptions;
 use sqlx::postgres::{PgConnectOptions, PgConnection};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous};
-use sqlx::{ConnectOptions, Connection, Database};
+use sqlx::{ConnectOptions, Connection, Database, Executor};
 
-use super::Location;
+use super::location::{self, Location, SQLITE_FILE};
 use crate::platform::folders;
 
-pub const SQLITE_FILE: &str = "wenda.db";
 const READERS: u32 = 8;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 /// How long a write waits for another process's commit.
 const LOCK_TIMEOUT: Duration = Duration::from_secs(30);
-/// A node that stalls with the write lock loses it after this long.
-const STALL_TIMEOUT: Duration = Duration::from_secs(10);
 /// Inserts of several rows are a statement for each row count.
 const PREPARED_STATEMENTS: usize = 400;
 /// SQLite runs on a thread of its own, which stops when this many rows are waiting to be read.
 const ROWS_AHEAD: usize = 2048;
+
+/// Run on each new connection to PostgreSQL. As startup parameters, PgBouncer would refuse or drop them.
+const SESSION_SETTINGS: &str = concat!(
+    // The journal's order relies on each statement seeing the last holder's commit.
+    "SET default_transaction_isolation = 'read committed';",
+    // A write waits as long as on SQLite, and a node that stalls with the write lock loses it.
+    "SET lock_timeout = '30s'; SET idle_in_transaction_session_timeout = '10s';",
+    // Every statement is written for an index. A plan is kept for as long as its connection,
+    // and one made while a table was small would go on scanning it as it grows.
+    "SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off;",
+    "SET enable_bitmapscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off;",
+    // Starting either takes longer than reading a page.
+    "SET jit = off; SET max_parallel_workers_per_gather = 0",
+);
 
 /// Lifts, for one transaction on PostgreSQL, the settings that suit requests.
 pub const FOR_WHOLE_TABLES: &str = "SET LOCAL idle_in_transaction_session_timeout = 0; \
@@ -42,7 +53,7 @@ pub async fn pools(location: &Location) -> anyhow::Result<Pools> {
         Location::Sqlite { folder } => sqlite(folder).await.with_context(|| {
             format!("cannot open the database in {} (WENDA_DATA_DIR)", folder.display())
         }),
-        Location::Postgres(options) => postgres(options).await,
+        Location::Postgres { options, .. } => postgres(options).await,
     }
 }
 
@@ -53,6 +64,7 @@ pub fn lock_file(folder: &Path, name: &str) -> std::io::Result<File> {
 }
 
 async fn sqlite(folder: &Path) -> anyhow::Result<Pools> {
+    location::ensure_unmarked(folder)?;
     // Two processes that switch a new file to WAL together fail instead of waiting.
     let opening = lock_file(folder, "open.lock")?;
     let _opening = tokio::task::spawn_blocking(|| opening.lock().map(|()| opening)).await??;
@@ -97,45 +109,42 @@ async fn postgres(options: &PgConnectOptions) -> anyhow::Result<Pools> {
         "the database of WENDA_DATABASE_URL is in {encoding}; create it with ENCODING 'UTF8'"
     );
 
-    let milliseconds = |duration: Duration| duration.as_millis().to_string();
-    let options = options
-        .clone()
-        .application_name("wenda")
-        .statement_cache_capacity(PREPARED_STATEMENTS)
-        .disable_statement_logging()
-        .options([
-            // The journal's order relies on each statement seeing the last holder's commit.
-            ("default_transaction_isolation", "read committed".to_owned()),
-            ("lock_timeout", milliseconds(LOCK_TIMEOUT)),
-            ("idle_in_transaction_session_timeout", milliseconds(STALL_TIMEOUT)),
-            // Every statement is written for an index. A plan is kept for as long as its connection,
-            // and one made while a table was small would go on scanning it as it grows.
-            ("plan_cache_mode", "force_generic_plan".to_owned()),
-            ("enable_seqscan", "off".to_owned()),
-            ("enable_bitmapscan", "off".to_owned()),
-            ("enable_hashjoin", "off".to_owned()),
-            ("enable_mergejoin", "off".to_owned()),
-            // Starting either takes longer than reading a page.
-            ("jit", "off".to_owned()),
-            ("max_parallel_workers_per_gather", "0".to_owned()),
-        ]);
+    let options = session_options(options);
     let [reader, follower, background, writer] = [READERS, 1, 2, 1].map(|size| {
-        let pool = pool(size).connect_lazy_with(options.clone());
-        SqlxPostgresConnector::from_sqlx_postgres_pool(pool)
+        let pool = pool(size).after_connect(|session, _| Box::pin(set_up(session)));
+        SqlxPostgresConnector::from_sqlx_postgres_pool(pool.connect_lazy_with(options.clone()))
     });
     Ok(Pools { reader, follower, background, writer })
 }
 
+fn session_options(options: &PgConnectOptions) -> PgConnectOptions {
+    options
+        .clone()
+        .application_name("wenda")
+        // PgBouncer refuses it, and it affects only floats that are sent as text.
+        .extra_float_digits(None)
+        .statement_cache_capacity(PREPARED_STATEMENTS)
+        .disable_statement_logging()
+}
+
+async fn set_up(session: &mut PgConnection) -> sqlx::Result<()> {
+    session.execute(SESSION_SETTINGS).await.map(drop)
+}
+
 pub async fn postgres_connection(options: &PgConnectOptions) -> anyhow::Result<PgConnection> {
-    let options = options.clone().disable_statement_logging();
+    // A pooler lets a client in while PostgreSQL is away, so the first statement is timed too.
+    let connecting = async {
+        let mut session = session_options(options).connect().await?;
+        set_up(&mut session).await.map(|()| session)
+    };
     let attempt = async {
-        let connection = tokio::time::timeout(CONNECT_TIMEOUT, options.connect());
+        let outcome = tokio::time::timeout(CONNECT_TIMEOUT, connecting).await;
         // The driver's message already holds its cause.
-        connection.await.context("it did not answer")?.map_err(|error| anyhow!("{error}"))
+        outcome.context("it did not answer")?.map_err(|error| anyhow!("{error}"))
     };
     attempt.await.with_context(|| {
-        let (host, port) = (options.get_host(), options.get_port());
-        format!("cannot connect to PostgreSQL at {host}:{port} (WENDA_DATABASE_URL)")
+        let address = location::address(options);
+        format!("cannot connect to PostgreSQL at {address} (WENDA_DATABASE_URL)")
     })
 }
 

@@ -3,7 +3,7 @@
 use anyhow::ensure;
 use migration::{Migrator, MigratorTrait};
 pub use migration::{REBUILT_TABLES, TABLES};
-use sea_orm::{ConnectionTrait, DbErr};
+use sea_orm::ConnectionTrait;
 
 use super::catalog;
 
@@ -13,11 +13,17 @@ pub fn current() -> Vec<String> {
     Migrator::migrations().iter().map(|migration| migration.name().to_owned()).collect()
 }
 
-pub(super) async fn applied(db: &impl ConnectionTrait) -> Result<Vec<String>, DbErr> {
+pub(super) async fn applied(db: &impl ConnectionTrait) -> anyhow::Result<Vec<String>> {
     if catalog::columns(db, MIGRATIONS_TABLE).await?.is_empty() {
         return Ok(Vec::new());
     }
-    catalog::texts(db, &format!("SELECT version FROM {MIGRATIONS_TABLE} ORDER BY version")).await
+    let sql = format!("SELECT version FROM {MIGRATIONS_TABLE} ORDER BY version");
+    let applied = catalog::texts(db, &sql).await?;
+    ensure!(
+        applied.first().is_none_or(|first| *first == current()[0]),
+        "the table {MIGRATIONS_TABLE} is another application's; give wenda a database or a schema of its own"
+    );
+    Ok(applied)
 }
 
 /// Refuses a format that this version does not know.

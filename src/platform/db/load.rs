@@ -4,7 +4,7 @@ use anyhow::{Context, ensure};
 use migration::{Migrator, MigratorTrait};
 use sea_orm::{ConnectionTrait, DatabaseTransaction};
 
-use super::format::{MIGRATIONS_TABLE, REBUILT_TABLES, TABLES};
+use super::format::{self, MIGRATIONS_TABLE, REBUILT_TABLES, TABLES};
 use super::{Db, Location, NodeLock, Sharing, catalog, connect};
 
 /// A site that was started and never used has no row in these.
@@ -77,7 +77,7 @@ impl Load {
 
 async fn drop_unused_site(db: &DatabaseTransaction) -> anyhow::Result<()> {
     let tables = catalog::tables(db).await?;
-    let is_site = tables.iter().any(|table| table == MIGRATIONS_TABLE);
+    let is_site = !format::applied(db).await?.is_empty();
     for table in tables.iter().map(String::as_str) {
         let is_ours =
             TABLES.contains(&table) || REBUILT_TABLES.contains(&table) || table == MIGRATIONS_TABLE;

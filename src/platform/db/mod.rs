@@ -6,11 +6,12 @@ mod dialect;
 pub mod format;
 mod keyed;
 pub mod load;
+mod location;
 mod node_lock;
 pub mod rows;
+mod site_id;
 pub mod text_index;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -18,25 +19,20 @@ use anyhow::{Context, ensure};
 use migration::{Migrator, MigratorTrait};
 use sea_orm::{
     AccessMode, ConnectionTrait, DatabaseConnection, DatabaseTransaction, DbBackend, DbErr,
-    EntityTrait, IsolationLevel, SqliteTransactionMode, TransactionOptions, TransactionTrait,
+    IsolationLevel, SqliteTransactionMode, TransactionOptions, TransactionTrait,
 };
-use sqlx::postgres::PgConnectOptions;
 
 pub use self::dialect::{
     Dialect, contains, each_key, finds_a_row, is_not_among, is_set, literal, plus_zero,
 };
 pub use self::keyed::Keyed;
+pub use self::location::Location;
 pub use self::node_lock::{NodeLock, Outage, Sharing};
+pub use self::site_id::SiteId;
 
 /// PostgreSQL advisory locks: "wenda" in ASCII, then a number.
 const WRITE_LOCK: i64 = 0x77_65_6e_64_61_01;
 const NODE_LOCK: i64 = 0x77_65_6e_64_61_02;
-
-#[derive(Clone)]
-pub enum Location {
-    Sqlite { folder: PathBuf },
-    Postgres(Box<PgConnectOptions>),
-}
 
 const POOLS: [&str; 4] = ["reader", "follower", "background", "writer"];
 
@@ -48,7 +44,10 @@ pub struct Db {
     /// For upkeep that may take long enough to make a node's journal stale.
     pub background: DatabaseConnection,
     writer: DatabaseConnection,
+    /// A restored copy has that of its original.
     pub site_id: String,
+    /// A restored copy has its own.
+    pub instance_id: String,
     statements: [Arc<AtomicU64>; POOLS.len()],
 }
 
@@ -62,17 +61,12 @@ impl Db {
 
     /// For commands that would mislead on a new site, and must not change an old one.
     pub async fn open_as_it_is(location: &Location) -> anyhow::Result<Self> {
-        Self::find(location).await?.with_context(|| match location {
-            Location::Sqlite { folder } => {
-                format!("there is no site in {} (WENDA_DATA_DIR)", folder.display())
-            }
-            Location::Postgres(_) => "there is no site in this database".into(),
-        })
+        Self::find(location).await?.with_context(|| format!("there is no site in {location}"))
     }
 
     /// Neither makes a site nor migrates one.
     pub async fn find(location: &Location) -> anyhow::Result<Option<Self>> {
-        if matches!(location, Location::Sqlite { folder } if !folder.join(connect::SQLITE_FILE).exists())
+        if matches!(location, Location::Sqlite { folder } if !folder.join(location::SQLITE_FILE).exists())
         {
             return Ok(None);
         }
@@ -100,7 +94,8 @@ impl Db {
             count
         });
         let connect::Pools { reader, follower, background, writer } = pools;
-        Ok(Self { reader, follower, background, writer, site_id: String::new(), statements })
+        let (site_id, instance_id) = Default::default();
+        Ok(Self { reader, follower, background, writer, site_id, instance_id, statements })
     }
 
     /// Under the write lock, so that nodes may start together.
@@ -114,12 +109,16 @@ impl Db {
             None
         };
         Migrator::up(&transaction, None).await.context("cannot migrate the database")?;
-        Ok(transaction.commit().await?)
+        transaction.commit().await?;
+        if applied == 0 {
+            tracing::warn!("made a new site, since there was none in {location}");
+        }
+        Ok(())
     }
 
     async fn with_site_id(self) -> anyhow::Result<Self> {
-        let site = entity::site::Entity::find().one(&self.follower).await?;
-        Ok(Self { site_id: site.context("the site table is empty")?.id, ..self })
+        let id = SiteId::read(&self.follower).await?;
+        Ok(Self { site_id: id.original().into(), instance_id: id.0, ..self })
     }
 
     /// Starts a transaction that sees one moment, may read whole tables, and holds up no write.

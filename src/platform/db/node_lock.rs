@@ -92,7 +92,7 @@ impl NodeLock {
                     Err(TryLockError::Error(error)) => Err(error).with_context(context),
                 }
             }
-            Location::Postgres(options) => {
+            Location::Postgres { options, .. } => {
                 Ok(lock_session(options, sharing).await?.map(|session| {
                     let (options, outage) = (options.as_ref().clone(), Outage::default());
                     let keeper = tokio::spawn(keep(session, options, sharing, outage.clone()));
