@@ -15,8 +15,9 @@ RUN apt-get update && apt-get install -y --no-install-recommends ca-certificates
     && install -d -o wenda -g wenda -m 700 /var/lib/wenda /var/lib/wenda/data
 COPY --from=build /usr/local/bin/wenda /usr/local/bin/wenda
 USER 10001:10001
-# The default data folder is ./data. Mount a volume there to keep uploads and a SQLite site.
+# The default data folder is ./data, which holds the uploads and a SQLite site.
 WORKDIR /var/lib/wenda
+VOLUME /var/lib/wenda/data
 ENV WENDA_LISTEN=0.0.0.0:8000
 EXPOSE 8000
 ENTRYPOINT ["wenda"]

@@ -1,15 +1,10 @@
 # Two wenda nodes behind nginx, sharing PostgreSQL and Redis.
 #
-# These can be set in the environment, or in a .env file beside this one:
-#   WENDA_BIND               the host's address to publish the proxy on (127.0.0.1)
-#   WENDA_PORT               the host's port (8000)
-#   WENDA_PUBLIC_URL         the address that members use (http://127.0.0.1:WENDA_PORT)
-#   WENDA_NETWORK            the first three parts of the proxy's /24 network (172.29.87)
-#   WENDA_DATABASE_PASSWORD  read when the volume is first made; letters, digits, - and _ only
-# The nodes also get any other setting in that .env file, such as WENDA_SMTP_URL.
-#
-# The default password is no secret. It does for a trial, since PostgreSQL publishes no port and
-# stands on an internal network. Set your own before the first start of a real site.
+# Put settings in a .env file beside this one, so that every `up` has the same ones. The nodes get
+# all of wenda's own, such as WENDA_SMTP_URL. These are for Compose:
+#   WENDA_BIND     the host's address to publish the proxy on (127.0.0.1)
+#   WENDA_PORT     the host's port (8000)
+#   WENDA_NETWORK  the first three parts of the proxy's /24 network (172.29.87)
 
 name: wenda
 
@@ -18,14 +13,16 @@ x-node: &node
   restart: unless-stopped
   environment:
     WENDA_LISTEN: 0.0.0.0:8000
+    WENDA_DATA_DIR: /var/lib/wenda/data
     WENDA_PUBLIC_URL: ${WENDA_PUBLIC_URL:-http://127.0.0.1:${WENDA_PORT:-8000}}
-    WENDA_TRUSTED_PROXIES: ${WENDA_NETWORK:-172.29.87}.2
-    WENDA_DATABASE_URL: postgres://wenda:${WENDA_DATABASE_PASSWORD:-trial-only}@postgres:5432/wenda
-    WENDA_REDIS_URL: redis://redis:6379
+    WENDA_TRUSTED_PROXIES: ${WENDA_NETWORK:-172.29.87}.2,${WENDA_TRUSTED_PROXIES:-}
+    WENDA_DATABASE_URL: ${WENDA_DATABASE_URL:-postgres:///wenda?host=/run/postgresql&user=wenda}
+    WENDA_REDIS_URL: ${WENDA_REDIS_URL:-redis://redis:6379}
   env_file:
     - { path: .env, required: false }
   volumes:
     - files:/var/lib/wenda/data
+    - database-socket:/run/postgresql
   networks: [front, back]
   depends_on:
     postgres: { condition: service_healthy }
@@ -60,12 +57,16 @@ services:
   postgres:
     image: postgres:15-bookworm
     restart: unless-stopped
+    # Only the nodes can reach it, through its Unix socket, so there is no password to keep.
+    network_mode: none
     environment:
       POSTGRES_USER: wenda
-      POSTGRES_PASSWORD: ${WENDA_DATABASE_PASSWORD:-trial-only}
+      # The image demands one, but lets nobody in by it.
+      POSTGRES_PASSWORD: unused
+      POSTGRES_HOST_AUTH_METHOD: reject
     volumes:
       - database:/var/lib/postgresql/data
-    networks: [back]
+      - database-socket:/var/run/postgresql
     # Over TCP, because the server that sets up a new volume answers on its Unix socket alone.
     healthcheck:
       test: [CMD, pg_isready, --host=127.0.0.1, --username=wenda]
@@ -96,4 +97,5 @@ networks:
 
 volumes:
   database:
+  database-socket:
   files:

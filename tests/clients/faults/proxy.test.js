@@ -2,36 +2,16 @@
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { readFile, writeFile } from "node:fs/promises";
-import { connect } from "node:net";
-import { join } from "node:path";
 import { test } from "node:test";
 
-import { repository } from "../support/settings.js";
-import { Ledger } from "./ledger.js";
-import { freePort, Rig, run } from "./rig.js";
+import WebSocket from "ws";
 
-/** The example, on loopback. It also listens without TLS, since `fetch` takes no certificate. */
-async function startProxy(rig, nodes) {
-  const [{ authority, certificate, key }, plain, secure, redirect] = [await rig.certificate(), await freePort(), await freePort(), await freePort()];
-  const site = (await readFile(join(repository, "deploy/nginx-site.conf"), "utf8"))
-    .replace("server 127.0.0.1:8000 max_fails=0;", nodes.map(({ port }) => `server 127.0.0.1:${port} max_fails=0;`).join(" "))
-    .replaceAll(/ *listen \[::\].*/g, "")
-    .replace("listen 80;", `listen 127.0.0.1:${redirect};`)
-    .replace("listen 443 ssl http2;", `listen 127.0.0.1:${secure} ssl http2; listen 127.0.0.1:${plain};`)
-    .replace(/\S+fullchain.pem/, certificate)
-    .replace(/\S+privkey.pem/, key)
-    .replace("/var/log/nginx/wenda.log", join(rig.folder, "access.log"));
-  const folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((kind) => `${kind}_temp_path ${rig.folder}/${kind};`);
-  const file = join(rig.folder, "nginx.conf");
-  await writeFile(file, `daemon off; pid ${rig.folder}/nginx.pid; events {} http { access_log off; ${folders.join(" ")}\n${site} }`);
-  const isReady = async () => {
-    const probe = connect(plain, "127.0.0.1");
-    await once(probe, "connect").finally(() => probe.destroy());
-  };
-  await rig.start(["/usr/sbin/nginx", "-e", "stderr", "-c", file], isReady, { ending: "SIGTERM" });
-  return { url: `http://127.0.0.1:${plain}/graphql`, secureOrigin: `https://127.0.0.1:${secure}`, authority };
-}
+import { request } from "../support/api.js";
+import { Ledger } from "./ledger.js";
+import { startProxy } from "./nginx.js";
+import { Rig, run } from "./rig.js";
+
+const SOCKETS = 5000;
 
 test("behind nginx, a rolling restart fails no request and loses no event", async (t) => {
   const rig = new Rig(t);
@@ -54,4 +34,21 @@ test("behind nginx, a rolling restart fails no request and loses no event", asyn
   assert.equal(ledger.retries, 0);
   assert.ok(ledger.closeCodes.includes(1001));
   t.diagnostic(`${ledger.acknowledged} writes, none retried`);
+});
+
+test("one worker of nginx holds thousands of sockets", async (t) => {
+  const [rig, sockets] = [new Rig(t), []];
+  t.after(() => sockets.forEach((socket) => socket.terminate()));
+  const node = await rig.node({ WENDA_PING_SECONDS: "255" });
+  const { url } = await startProxy(rig, [node]);
+  async function open() {
+    const socket = new WebSocket(url.replace("http", "ws"), "graphql-transport-ws");
+    await once(socket, "open");
+    sockets.push(socket);
+    socket.send(JSON.stringify({ type: "connection_init" }));
+    await once(socket, "message");
+  }
+  while (sockets.length < SOCKETS) await Promise.all(Array.from({ length: 50 }, open));
+  assert.equal(await node.metric("sockets"), SOCKETS);
+  assert.deepEqual(await request(url, "{ __typename }"), { __typename: "Query" });
 });

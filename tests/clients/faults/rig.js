@@ -3,8 +3,8 @@
 import { execFile, execFileSync, spawn } from "node:child_process";
 import { randomInt } from "node:crypto";
 import { once } from "node:events";
-import { chmodSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
-import { createServer } from "node:net";
+import { chmodSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { connect, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -37,6 +37,11 @@ export async function freePort() {
     const probe = createServer().listen(port, "127.0.0.1");
     if (await succeeds(once(probe, "listening"))) return once(probe.close(), "close").then(() => port);
   }
+}
+
+export async function accepts(port) {
+  const probe = connect(port, "127.0.0.1");
+  await once(probe, "connect").finally(() => probe.destroy());
 }
 
 class Daemon {
@@ -98,7 +103,17 @@ export class Rig {
     const command = [tool("postgres"), "-D", data, "-p", port, "-k", data, "-h", "127.0.0.1", ...settings.flatMap((each) => ["-c", each])];
     const isReady = () => run(tool("pg_isready"), ["-h", "127.0.0.1", "-p", String(port)]);
     const daemon = await this.start(command, isReady, { ending: "SIGQUIT", ...postgresUser() });
-    return Object.assign(daemon, { port, url: `postgres://wenda@127.0.0.1:${port}/postgres` });
+    return Object.assign(daemon, { port, url: `postgres://wenda@127.0.0.1:${port}/postgres`, socketFolder: data });
+  }
+
+  /** With its default settings, which include session mode. */
+  async pgbouncer(postgres) {
+    const [port, file, users] = [await freePort(), join(this.folder, "pgbouncer.ini"), join(this.folder, "users.txt")];
+    writeFileSync(users, '"wenda" "secret"\n');
+    const own = ["listen_addr = 127.0.0.1", `listen_port = ${port}`, "unix_socket_dir =", `auth_file = ${users}`];
+    writeFileSync(file, ["[databases]", `* = host=127.0.0.1 port=${postgres.port}`, "[pgbouncer]", ...own, ""].join("\n"));
+    const daemon = await this.start(["/usr/sbin/pgbouncer", file], () => accepts(port), postgresUser());
+    return Object.assign(daemon, { url: `postgres://wenda:secret@127.0.0.1:${port}/postgres` });
   }
 
   async redis({ program = "redis-server", before = [], after = [] } = {}) {
@@ -142,7 +157,7 @@ export class Rig {
   }
 }
 
-/** PostgreSQL refuses to run as root. */
+/** PostgreSQL and PgBouncer refuse to run as root. */
 function postgresUser() {
   const id = (flag) => Number(execFileSync("id", [flag, "postgres"]));
   return process.getuid() === 0 ? { uid: id("-u"), gid: id("-g") } : {};
