@@ -1,4 +1,4 @@
-//! The journal: every committed event, numbered without gaps in commit order.
+//! The journal: every committed event, numbered in commit order.
 
 use sea_orm::entity::prelude::*;
 

@@ -218,7 +218,8 @@ async fn a_list_is_imported_as_people_save_it_and_reaches_a_running_server() {
             .output()
             .await
             .unwrap();
-        String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+        String::from_utf8(if output.status.success() { output.stdout } else { output.stderr })
+            .unwrap()
     };
     let text = "darn\r\n\r\n 赌博 \r\nDARN\r\n";
     let utf16: Vec<u8> =

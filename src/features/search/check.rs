@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use entity::search_document::{Column, Entity};
+use entity::search_document::{Column, Entity, Model};
 use entity::{PostId, job, member, search_backlog};
 use indicatif::ProgressBar;
 use sea_orm::{ColumnTrait, ConnectionTrait, EntityTrait, QueryFilter, QuerySelect, QueryTrait};
@@ -46,13 +46,21 @@ async fn differing(db: &impl ConnectionTrait, first: i64, last: i64) -> Result<V
         entries: text_index::entries(db, first..=last).await?,
     };
     let [wanted, held] = [&wanted, &held].map(|Documents { rows, entries }| {
-        let rows: HashMap<_, _> = rows.iter().map(|row| (row.post_id, row)).collect();
+        let rows: HashMap<_, _> = rows.iter().map(|row| (row.post_id, comparable(row))).collect();
         let terms: HashMap<_, _> = entries.iter().map(|it| (PostId(it.id()), it.terms())).collect();
         (rows, terms)
     });
     let differs =
         |id: &PostId| wanted.0.get(id) != held.0.get(id) || wanted.1.get(id) != held.1.get(id);
     Ok(ids().filter(differs).collect())
+}
+
+/// A heading holds its tags in whichever order the database gave them.
+fn comparable(row: &Model) -> Model {
+    let mut parts: Vec<_> = row.heading.split("  ").map(str::trim).collect();
+    parts.retain(|part| !part.is_empty());
+    parts.sort_unstable();
+    Model { heading: parts.join("  "), ..row.clone() }
 }
 
 /// Those that changed so lately that the indexer has yet to see them.
