@@ -47,13 +47,14 @@ it("refuses exactly the requests that graphql-js refuses", async () => {
   const random = seededRandom(Number(process.env.WENDA_TEST_SEED ?? 1));
   const [differences, reasons, counts] = [[], new Set(), { run: 0, refused: 0 }];
   for (let count = 0; count < REQUESTS; count++) {
-    // Short pages keep each request within the limit on cost, which graphql-js does not have.
     const request = makeRequest(random, { faults: 0.008, values: { first: [0, 1] } });
     const theirs = refusalOf(request);
     if (!theirs && putsNullWhereNoneMayBe(request)) continue;
     const { data, errors } = await send(url, request.query, request);
     const ours = data === undefined && !errors[0].message.startsWith("Subscribe over") ? errors[0] : undefined;
     assert.ok(errors?.every(({ extensions }) => extensions.code !== "INTERNAL") ?? true, request.query);
+    // graphql-js has no limit on cost.
+    if (!theirs && ours?.message.startsWith("The operation costs")) continue;
     if (Boolean(ours) !== Boolean(theirs)) differences.push({ ...request, ours: ours?.message, theirs });
     counts[theirs ? "refused" : "run"] += 1;
     reasons.add(theirs?.replace(/"[^"]*"/g, "").slice(0, 30));

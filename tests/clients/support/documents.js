@@ -24,6 +24,8 @@ import { repository } from "./settings.js";
 export const schema = buildSchema(readFileSync(join(repository, "schema.graphql"), "utf8"));
 const compositeTypes = Object.values(schema.getTypeMap()).filter(isCompositeType);
 
+export const hasFields = ({ type }) => isCompositeType(getNamedType(type));
+
 /** graphql-js has these from a later draft of introspection than wenda's. */
 const NEWER_FIELDS = ["__Directive.isDeprecated", "__Directive.deprecationReason"];
 
@@ -42,10 +44,10 @@ const GAPS = [" ", " ", " ", " ", ", ", "\n", "\t", " # note {\n", "\r\n", " \uF
 
 /**
  * `random` gives numbers from 0 to 1. `faults` is the chance of one at each place. `width` and
- * `depth` bound each selection set. `choose(fields)` may narrow the fields to select from, and
- * `values` gives arguments by name.
+ * `depth` bound each selection set. `choose(fields)` may narrow the fields to select from, `values`
+ * gives arguments by name, and once `isFull()` the open selection sets are closed.
  */
-export function makeRequest(random, { faults = 0, width = 3, depth = 3, kinds = ["query", "query", "mutation", "subscription"], choose = (all) => all, values = {} } = {}) {
+export function makeRequest(random, { faults = 0, width = 3, depth = 3, kinds = ["query", "query", "mutation", "subscription"], choose = (all) => all, values = {}, isFull = () => false } = {}) {
   const chance = (share) => random() < share;
   const pick = (list) => list[Math.floor(random() * list.length)];
   const upTo = (most, make) => Array.from({ length: 1 + Math.floor(random() * most) }, make);
@@ -104,13 +106,13 @@ export function makeRequest(random, { faults = 0, width = 3, depth = 3, kinds = 
   function field(parent, levels, isPlain) {
     const meta = parent === schema.getQueryType() ? [SchemaMetaFieldDef, TypeMetaFieldDef] : [];
     const all = [...Object.values(parent.getFields()), ...meta, ...(isPlain && !fault() ? [] : [TypeNameMetaFieldDef])];
-    const allowed = all.filter(({ name, type }) => !NEWER_FIELDS.includes(`${parent}.${name}`) && (levels > 0 || !isCompositeType(getNamedType(type))));
-    const { name, type, args } = pick(choose(allowed, levels));
+    const allowed = all.filter((it) => !NEWER_FIELDS.includes(`${parent}.${it.name}`) && (levels > 0 || !hasFields(it)));
+    const { name, type, args } = pick(choose(allowed));
     const given = inputs(name === "directives" ? [] : args);
     // A few names are shared, so that fields meet under one, rightly or wrongly.
     const alias = fault(6) ? "same:" : (args.length > 0 || chance(0.3)) && !fault(6) && `a${aliases++}:`;
-    const hasSelection = isCompositeType(getNamedType(type)) !== fault(0.5);
-    const selected = hasSelection && (isCompositeType(getNamedType(type)) ? selectionSet(getNamedType(type), levels - 1) : "{ id }");
+    const hasSelection = hasFields({ type }) !== fault(0.5);
+    const selected = hasSelection && (hasFields({ type }) ? selectionSet(getNamedType(type), levels - 1) : "{ id }");
     return spaced(alias, fault(0.5) ? "nothing" : name, given && `(${given})`, !isPlain && directives(), selected);
   }
 
@@ -125,7 +127,7 @@ export function makeRequest(random, { faults = 0, width = 3, depth = 3, kinds = 
     return spaced(upTo(2, () => spaced(`...${name}`, directives())));
   }
 
-  const selectionSet = (parent, levels) => spaced("{", fault(0.3) ? [] : upTo(width, () => selection(parent, levels)), "}");
+  const selectionSet = (parent, levels) => spaced("{", fault(0.3) ? [] : upTo(width, (_, index) => (index === 0 || !isFull()) && selection(parent, isFull() ? 0 : levels)), "}");
 
   const kind = pick(kinds);
   const root = schema.getRootType(kind);

@@ -76,8 +76,8 @@ export class Site {
   }
 
   /** Resolves to the URL of the new node's API. */
-  async startNode(listen = "127.0.0.1:0") {
-    const child = spawn(binary, ["--listen", listen], {
+  async startNode(listen = "127.0.0.1:0", flags = []) {
+    const child = spawn(binary, ["--listen", listen, ...flags], {
       env: this.#environment(),
       stdio: ["ignore", "pipe", "inherit"],
     });
