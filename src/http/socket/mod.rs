@@ -1,6 +1,7 @@
 //! GraphQL over WebSocket. async-graphql-axum's loop has no init timeout, pings, caps or close
 //! codes, and stalls on a slow reader, so only its list of protocols is used.
 
+mod header_case;
 pub mod protocol;
 mod session;
 mod stream;
@@ -53,6 +54,7 @@ pub async fn upgrade(state: Arc<State>, client: Client, mut parts: Parts) -> Res
         }
         drop(seat);
     });
+    header_case::spell_as_in_rfc(&mut response).await;
     response
 }
 
