@@ -23,10 +23,9 @@ pub fn photo(
     profile: Option<&[u8]>,
     original_bytes: usize,
 ) -> Result<Picture, Refusal> {
-    match jpeg(image, profile, 90, SamplingFactor::R_4_2_0)? {
-        picture if picture.bytes.len() <= original_bytes * 3 / 2 => Ok(picture),
-        _ => jpeg(image, profile, 78, SamplingFactor::R_4_2_0),
-    }
+    let mut fine = Some(jpeg(image, profile, 90, SamplingFactor::R_4_2_0)?);
+    fine.take_if(|picture| picture.bytes.len() > original_bytes * 3 / 2);
+    fine.map_or_else(|| jpeg(image, profile, 78, SamplingFactor::R_4_2_0), Ok)
 }
 
 fn jpeg(

@@ -3,7 +3,8 @@
 
 use image::metadata::Orientation;
 
-use super::{Format, Refusal, check_size};
+use super::limits::{self, Size};
+use super::{Format, Refusal};
 
 /// Each scan is a pass over the whole picture. Progressive encoders write about ten.
 const MAX_JPEG_SCANS: usize = 100;
@@ -104,7 +105,7 @@ impl Stripped {
                 // A frame, whose size is not bound by that of the canvas.
                 [0x2C, ..] => {
                     let side = |offset| peek(rest, offset).map(u16::from_le_bytes);
-                    check_size(side(5)?.max(1).into(), side(7)?.max(1).into())?;
+                    Size::within((side(5)?.max(1).into(), side(7)?.max(1).into()), limits::WHOLE)?;
                     let header_length = 11 + palette_length(peek(rest, 9)?);
                     self.bytes.extend(take_gif_block(&mut rest, header_length)?);
                 }
@@ -144,7 +145,8 @@ impl Stripped {
                 b"VP8 " => {
                     // The decoder compares this size with the canvas only after decoding.
                     let side = |offset| peek(body, offset).map(u16::from_le_bytes);
-                    check_size((side(6)? & 0x3FFF).into(), (side(8)? & 0x3FFF).into())?;
+                    let size = ((side(6)? & 0x3FFF).into(), (side(8)? & 0x3FFF).into());
+                    Size::within(size, limits::LOSSY_WEBP)?;
                     self.lossy = true;
                     self.write_riff_chunk(name, body, |_| Ok(()))?;
                 }
