@@ -9,7 +9,7 @@ use openidconnect::IssuerUrl;
 use reqwest::header::HeaderValue;
 use url::Url;
 
-use super::{is_whole_url, read, web_url};
+use super::{is_whole_url, read, switch, web_url};
 use crate::platform::mail::Mailer;
 use crate::platform::{blobs, oidc, sms};
 
@@ -60,7 +60,11 @@ pub struct ServiceSettings {
     #[arg(long, global = true, env = "WENDA_OIDC_NAME", value_name = "NAME")]
     pub oidc_name: Option<String>,
 
-    /// Keep uploads in S3: https://HOST/BUCKET[/PREFIX] [default: the data folder]
+    /// on counts all of that provider's addresses as verified, whatever it says [default: off]
+    #[arg(long, global = true, env = "WENDA_OIDC_TRUST_EMAIL", value_name = "on|off")]
+    pub oidc_trust_email: Option<String>,
+
+    /// Keep uploads in S3: https://BUCKET.HOST or https://HOST/BUCKET, then any /PREFIX [default: the data folder]
     #[arg(long, global = true, env = "WENDA_S3_URL", value_name = "URL")]
     pub s3_url: Option<String>,
 
@@ -68,7 +72,7 @@ pub struct ServiceSettings {
     #[arg(long, global = true, env = "WENDA_S3_REGION", value_name = "REGION")]
     pub s3_region: Option<String>,
 
-    /// The access key's id
+    /// The access key's id [default: the credentials that AWS's tools would find]
     #[arg(long, global = true, env = "WENDA_S3_KEY_ID", value_name = "ID")]
     pub s3_key_id: Option<String>,
 
@@ -100,7 +104,9 @@ impl ServiceSettings {
             text.parse::<Mailbox>().ok()
         })?;
         match (url, from) {
-            (Some(url), Some(from)) => Mailer::smtp(url, from).context("cannot use WENDA_SMTP_URL"),
+            (Some(url), Some(from)) => {
+                Mailer::smtp(&url, from).context("cannot use WENDA_SMTP_URL")
+            }
             (Some(_), None) => bail!("WENDA_SMTP_URL needs WENDA_MAIL_FROM"),
             (None, _) => Ok(Mailer::Folder(data_folder.join("mail"))),
         }
@@ -133,26 +139,21 @@ impl ServiceSettings {
             client_id: text("oidc-client-id", &self.oidc_client_id)?
                 .context("WENDA_OIDC_ISSUER needs WENDA_OIDC_CLIENT_ID")?,
             client_secret: text("oidc-client-secret", &self.oidc_client_secret)?,
+            trusts_email: switch("oidc-trust-email", &self.oidc_trust_email)?.unwrap_or(false),
         }))
     }
 
     pub(super) fn blobs(&self, data_folder: &Path) -> anyhow::Result<blobs::Location> {
-        let url = read(
-            "s3-url",
-            &self.s3_url,
-            "a URL like https://s3.eu-west-1.amazonaws.com/BUCKET",
-            |text| web_url(text).filter(|url| url.path().len() > 1),
-        )?;
-        let Some(url) = url else {
+        let form = "a URL like https://BUCKET.s3.eu-west-1.amazonaws.com or https://HOST/BUCKET";
+        let Some(url) = read("s3-url", &self.s3_url, form, web_url)? else {
             return Ok(blobs::Location::Folder(data_folder.join("uploads")));
         };
-        Ok(blobs::Location::S3 {
-            url,
-            region: text("s3-region", &self.s3_region)?.unwrap_or("us-east-1".into()),
-            key_id: text("s3-key-id", &self.s3_key_id)?
-                .context("WENDA_S3_URL needs WENDA_S3_KEY_ID")?,
-            secret: text("s3-secret", &self.s3_secret)?
-                .context("WENDA_S3_URL needs WENDA_S3_SECRET")?,
-        })
+        let key = match (text("s3-key-id", &self.s3_key_id)?, text("s3-secret", &self.s3_secret)?) {
+            (Some(_), None) => bail!("WENDA_S3_KEY_ID needs WENDA_S3_SECRET"),
+            (None, Some(_)) => bail!("WENDA_S3_SECRET needs WENDA_S3_KEY_ID"),
+            (id, secret) => id.zip(secret),
+        };
+        let region = text("s3-region", &self.s3_region)?;
+        Ok(blobs::Location::S3(blobs::Bucket { url, region, key }))
     }
 }

@@ -2,20 +2,20 @@
 
 use crate::support::*;
 
-const NEW_PASSWORD: &str = "amber-heron-quartz-lagoon";
+pub const NEW_PASSWORD: &str = "amber-heron-quartz-lagoon";
 
-async fn mailing_site() -> (Site, Node, MailSink) {
+pub async fn mailing_site() -> (Site, Node, MailSink) {
     let (site, sink) = (Site::new().await, MailSink::start().await);
     let node = site.start_with(|settings| sink.serve(settings)).await;
     (site, node, sink)
 }
 
-async fn reset_link(node: &Client, sink: &MailSink, address: &str) -> Mail {
+pub async fn reset_link(node: &Client, sink: &MailSink, address: &str) -> Mail {
     node.change("requestPasswordReset", json!({ "email": address })).await;
     sink.next(address).await
 }
 
-fn reset(mail: &Mail) -> Value {
+pub fn reset(mail: &Mail) -> Value {
     json!({ "token": mail.token(), "newPassword": NEW_PASSWORD })
 }
 

@@ -125,7 +125,8 @@ impl Cast {
         );
         let fields = self.node.get(&query).await["fields"].take();
         let selection = |field: &Value| {
-            if field["type"].to_string().contains("SCALAR") { "" } else { "{ __typename }" }
+            let kinds = field["type"].to_string();
+            if kinds.contains("SCALAR") || kinds.contains("ENUM") { "" } else { "{ __typename }" }
         };
         fields
             .as_array()
@@ -358,6 +359,17 @@ async fn visitors_rows(cast: &mut Cast) {
         async |n, _| json!({ "ticket": ticket().await, "code": codes[n] }),
     )
     .await;
+    let site = &cast.site;
+    let mut stopped_resets = Vec::new();
+    for n in 0..COLUMNS.len() {
+        let address = format!("squatter{n}@example.com");
+        node.member(&format!("squatter{n}")).await;
+        sink.next(&address).await;
+        site.sql(&format!("UPDATE credential SET totp_secret = '' WHERE email = '{address}'"))
+            .await;
+        stopped_resets.push(crate::recovery::stopped_reset(&node, &sink, &address).await);
+    }
+    cast.check_each("releaseEmail", ANYONE, async |n, _| stopped_resets[n].clone()).await;
     cast.check("requestPhoneCode", ANYONE, json!({ "phone": phone })).await;
     cast.check_each(
         "loginWithPhone",
@@ -529,8 +541,11 @@ async fn every_private_field_is_shown_to_exactly_whom_it_should_be() {
             .await;
     }
     for (field, selection) in cast.fields_of("Account").await {
-        let expected =
-            if ["phone", "pendingEmail"].contains(&&*field) { "00000FFF0" } else { "0++++FFF+" };
+        let expected = match &*field {
+            "phone" | "pendingEmail" => "00000FFF0",
+            "confirmationMail" => "0+000FFF0",
+            _ => "0++++FFF+",
+        };
         let query = format!("{{ viewer {{ account {{ {field} {selection} }} }} }}");
         cast.check_read(
             &format!("Account.{field}"),

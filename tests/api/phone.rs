@@ -234,3 +234,10 @@ async fn with_no_gateway_it_is_off_and_with_a_failing_one_unavailable() {
         "UNAVAILABLE"
     );
 }
+
+#[tokio::test]
+async fn a_number_that_the_gateway_refuses_is_the_members_to_mend() {
+    let (_site, node, _sink, _gateway) = Site::with_services().await;
+    let input = json!({ "phone": "+33612345678" });
+    assert_eq!(node.mistakes("requestPhoneCode", input).await, ["INVALID phone"]);
+}

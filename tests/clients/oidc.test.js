@@ -2,68 +2,26 @@ import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import { after, before, describe, it } from "node:test";
 
-import { accountOf, confirmAddress, enableTotp } from "./support/accounts.js";
+import { accountOf, enableTotp } from "./support/accounts.js";
 import { accepted, attempt, mistakes, mutate, register, request, send } from "./support/api.js";
 import { serveBlankPage } from "./support/loopback.js";
 import { OidcProvider } from "./support/oidc-provider.js";
+import {
+  ADDRESS_TAKEN,
+  assertNobodySignedIn,
+  assertRefused,
+  AUTH,
+  errorCodes,
+  login,
+  newAddress,
+  openSite,
+  STALE,
+  START,
+  start,
+  verified,
+} from "./support/oidc-site.js";
 import { needs } from "./support/settings.js";
 import { CLUSTER_VARIABLES, Site } from "./support/site.js";
-
-const START = "mutation ($input: StartOidcInput) { startOidc(input: $input) { url flowKey } }";
-const AUTH = "token secondFactorTicket viewer { user { username } }";
-const STALE = [{ code: "INVALID", field: "code" }];
-const ADDRESS_TAKEN = [{ code: "TAKEN", field: null }];
-
-const newAddress = () => `person-${randomBytes(4).toString("hex")}@example.org`;
-const verified = (email) => ({ email, email_verified: true });
-const errorCodes = ({ errors }) => errors?.map(({ extensions }) => extensions.code);
-
-const start = async (url, input) => (await request(url, START, { variables: { input } })).startOidc;
-const login = (url, input) =>
-  attempt(url, null, { field: "loginWithOidc", input, selection: AUTH });
-
-function assertNobodySignedIn({ data, cookie }) {
-  const { token = null, viewer = null } = data?.payload ?? {};
-  assert.deepEqual({ token, viewer, cookie }, { token: null, viewer: null, cookie: null });
-}
-
-function assertRefused(reply, expected) {
-  assert.deepEqual(mistakes(reply), expected);
-  assertNobodySignedIn(reply);
-  assert.equal(reply.data.payload.secondFactorTicket, null);
-}
-
-/** A site and its provider, with the steps of a sign-in. */
-async function openSite(providerOptions) {
-  const provider = await OidcProvider.listen();
-  const site = await Site.onSqlite(provider.settings);
-  const url = await site.startNode();
-  provider.admitClient(url, providerOptions);
-
-  /** Resolves to the input of `loginWithOidc` or `linkOidc`. */
-  async function authorize(subject, options) {
-    const { url: authorizationUrl, flowKey } = await start(url, options);
-    const { state, code } = await provider.visit(authorizationUrl, subject);
-    return { flowKey, state, code };
-  }
-  const enter = async (subject, options) => login(url, await authorize(subject, options));
-  return {
-    provider,
-    url,
-    authorize,
-    enter,
-    accountReachedBy: async (subject) => accountOf(url, accepted(await enter(subject))),
-    async verifiedMember() {
-      const member = await register(url);
-      await confirmAddress(site, url, member);
-      return member;
-    },
-    async close() {
-      await site.close();
-      provider.close();
-    },
-  };
-}
 
 for (const claimsIn of ["ID token", "userinfo"]) {
   describe(`OpenID Connect, with the profile only in the ${claimsIn}`, () => {
@@ -117,14 +75,17 @@ for (const claimsIn of ["ID token", "userinfo"]) {
     });
 
     for (const flag of [false, undefined]) {
-      it(`does not join an account when email_verified is ${flag ?? "absent"}`, async () => {
+      it(`makes no second account, and joins none, when email_verified is ${flag ?? "absent"}`, async () => {
         const member = await site.verifiedMember();
         const subject = provider.addPerson({ email: member.email, email_verified: flag });
 
-        const reached = await site.accountReachedBy(subject);
-        assert.notEqual(reached.username, member.username);
-        assert.equal(reached.email, null);
+        assertRefused(await site.enter(subject), ADDRESS_TAKEN);
         assert.equal((await accountOf(url, member)).hasOidc, false);
+      });
+
+      it(`keeps no address of a newcomer when email_verified is ${flag ?? "absent"}`, async () => {
+        const subject = provider.addPerson({ email: newAddress(), email_verified: flag });
+        assert.equal((await site.accountReachedBy(subject)).email, null);
       });
     }
 
@@ -287,6 +248,17 @@ describe("OpenID Connect", () => {
     assert.deepEqual(await exportAfter({ reauthenticate: true }), []);
     provider.extraClaims = { auth_time: Math.floor(Date.now() / 1000) - 3600 };
     assert.deepEqual(await exportAfter({ reauthenticate: true }), again);
+  });
+
+  it("takes no proof from a browser that dropped the demand to ask again", async () => {
+    const { url: given, flowKey } = await start(url, { reauthenticate: true });
+    const changed = new URL(given);
+    for (const name of ["prompt", "max_age"]) changed.searchParams.delete(name);
+    const { state, code } = await provider.visit(changed, provider.addPerson());
+
+    const { token } = accepted(await login(url, { flowKey, state, code }));
+    const reply = await attempt(url, token, { field: "exportData", input: {} });
+    assert.deepEqual(mistakes(reply), [{ code: "SIGN_IN_AGAIN", field: null }]);
   });
 
   it("takes an ID token with more audiences only if it was issued to this site", async (t) => {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::gate::{self, Caller, SESSION_SCOPES};
 use super::sign_ins::{self, Issued, Which};
 use super::tickets::{self, Ticket};
-use super::{credentials, email, password_change, second_factor, suspension};
+use super::{credentials, oidc, password_change, second_factor, suspension};
 use crate::events::Event;
 use crate::features::{Services, Transaction};
 use crate::platform::clock::{self, millis};
@@ -25,8 +25,18 @@ pub(super) const PER_ADDRESS: Limit =
     Limit { name: "login", attempts: 100, per: Duration::from_secs(15 * 60) };
 
 pub enum Admission {
-    SignedIn { issued: Issued, is_remembered: bool },
-    SecondFactorNeeded { ticket: String },
+    SignedIn {
+        issued: Issued,
+        is_remembered: bool,
+    },
+    SecondFactorNeeded {
+        ticket: String,
+    },
+    /// Single sign-on met an account with the same address, which they must prove is theirs.
+    LinkOffered {
+        ticket: String,
+        reason: Mistake,
+    },
 }
 
 /// Where a session is to begin, and for how long.
@@ -36,6 +46,8 @@ pub(super) struct Visit {
     user_agent: Option<String>,
     is_remembered: bool,
     pub proved_at: Millis,
+    /// The key of a provider's identity, to link once every factor is shown.
+    pub oidc_link: Option<String>,
 }
 
 impl Visit {
@@ -46,6 +58,7 @@ impl Visit {
             user_agent,
             is_remembered,
             proved_at: clock::now(),
+            oidc_link: None,
         }
     }
 }
@@ -90,11 +103,13 @@ async fn open_session(
 ) -> Result<Admission> {
     let Entry {
         member,
-        visit: Visit { address, user_agent, is_remembered, proved_at },
+        visit: Visit { address, user_agent, is_remembered, proved_at, oidc_link },
         new_password_hash,
     } = entry;
     if let Some(hash) = new_password_hash {
-        password_change::recover(tx, email::mark_verified(tx, credential).await?, hash).await?;
+        password_change::recover_by_mail(tx, credential, hash).await?;
+    } else if let Some(key) = oidc_link {
+        oidc::attach(tx, credential, key, "oidcLinkTicket").await?;
     }
     let mut sessions = sign_ins::all_of(tx, member, tx.now()).await?;
     sessions.retain(|row| row.token_name.is_none());
@@ -119,6 +134,15 @@ async fn open_session(
 
 fn no_such_ticket() -> Mistake {
     Mistake::invalid("ticket", "That took too long or too many tries. Sign in again.")
+}
+
+/// Spends the ticket of a reset that stopped at the second factor, and gives the account whose
+/// mail its holder has shown that they read.
+pub(super) async fn abandon_reset(tx: &Transaction, ticket: &str) -> Result<credential::Model> {
+    let entry = tickets::find::<Entry>(tx, ticket).await?;
+    let entry = entry.filter(|it| it.new_password_hash.is_some()).ok_or_else(no_such_ticket)?;
+    tickets::spend::<Entry>(tx, ticket).await?;
+    Ok(credentials::find(tx, entry.member).await?.ok_or_else(no_such_ticket)?)
 }
 
 pub async fn complete_login(

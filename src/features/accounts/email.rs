@@ -7,10 +7,9 @@ use entity::credential::{Column, Model};
 use serde::{Deserialize, Serialize};
 
 use super::gate::{self, Caller};
-use super::mail::{self, Mail, Queue};
 use super::proof::{self, Proof};
 use super::tickets::{self, Ticket};
-use super::{admission, credentials, sign_ins};
+use super::{admission, confirmation, credentials, mail, sign_ins};
 use crate::content::letters::Notice;
 use crate::content::names::Email;
 use crate::events::Event;
@@ -119,7 +118,17 @@ pub async fn resend_confirmation(services: &Services, caller: &Caller) -> Result
         "No address of yours awaits confirmation.",
     ))?;
     spend_allowance(services, member, &Email::parse(&address).map_err(Error::internal)?).await?;
-    services.store.write(Queue(Mail::Confirmation { member })).await.map(|()| member)
+    services.store.write(Resend(member)).await.map(|()| member)
+}
+
+struct Resend(MemberId);
+
+impl Action<Event> for Resend {
+    type Output = ();
+
+    async fn run(&self, tx: &Transaction) -> Result<()> {
+        confirmation::queue(tx, self.0).await
+    }
 }
 
 /// The old address stays until the link that goes to the new one is opened.
@@ -150,6 +159,32 @@ impl Action<Event> for Change {
         let pending_email =
             Some(self.email.address.clone()).filter(|new| credential.email.as_ref() != Some(new));
         credentials::save(tx, Model { pending_email, ..credential }).await?;
-        tx.defer(&Mail::Confirmation { member }).await
+        confirmation::queue(tx, member).await
+    }
+}
+
+/// For the owner of an address that a stranger registered and then locked with a second factor.
+/// They get the address back, and the account stays with whoever holds that factor.
+pub async fn release(services: &Services, caller: &Caller, ticket: String) -> Result<()> {
+    gate::anyone(services, caller, &admission::PER_ADDRESS).await?;
+    services.store.write(Release { ticket }).await
+}
+
+struct Release {
+    ticket: String,
+}
+
+impl Action<Event> for Release {
+    type Output = ();
+
+    async fn run(&self, tx: &Transaction) -> Result<()> {
+        let credential = admission::abandon_reset(tx, &self.ticket).await?;
+        if credential.is_email_verified {
+            let message = "That account has confirmed this address. Ask the site's administrators.";
+            return Err(Mistake::general(MistakeKind::Conflict, message).into());
+        }
+        // Its other reset links went to the address too.
+        tickets::void(tx, credential.member_id, &[]).await?;
+        credentials::save(tx, Model { email: None, email_key: None, ..credential }).await.map(drop)
     }
 }

@@ -69,14 +69,8 @@ impl Caller {
 
     /// Refuses an account that has yet to be activated.
     pub fn require_activation(&self) -> Result<()> {
-        if self.site_activates
-            && self.sign_in.as_ref().is_some_and(|sign_in| sign_in.needs_activation)
-        {
-            return Err(Error::Forbidden(
-                "Activate your account first, with the link that was mailed to you.",
-            ));
-        }
-        Ok(())
+        let is_waiting = self.sign_in.as_ref().is_some_and(|sign_in| sign_in.needs_activation);
+        require_activation(self.site_activates && is_waiting)
     }
 
     fn active(&self, scope: i32) -> Result<&SignIn> {
@@ -94,6 +88,11 @@ impl Caller {
         }
         Ok(sign_in)
     }
+}
+
+pub(super) fn require_activation(is_inactive: bool) -> Result<()> {
+    let message = "Activate your account first, with the link that was mailed to you.";
+    if is_inactive { Err(Error::Forbidden(message)) } else { Ok(()) }
 }
 
 /// Admits anyone whose address is within `limit`.

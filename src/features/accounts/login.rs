@@ -6,7 +6,7 @@ use entity::credential;
 
 use super::admission::{self, Admission, Visit};
 use super::gate::{self, Caller};
-use super::{captcha, credentials, passwords};
+use super::{captcha, credentials, oidc, passwords};
 use crate::events::Event;
 use crate::features::{Services, Transaction};
 use crate::platform::error::{Error, Mistake, MistakeKind, Result};
@@ -25,6 +25,7 @@ pub struct Login {
     pub password: String,
     pub remember: bool,
     pub captcha: Option<captcha::Answer>,
+    pub oidc_link_ticket: Option<String>,
 }
 
 fn no_match() -> Mistake {
@@ -49,7 +50,13 @@ pub async fn login(services: &Services, caller: &Caller, form: Login) -> Result<
         if is_suspect {
             captcha::check(services, form.captcha).await?;
         }
-        with_password(services, credential, &form.password, Visit::new(caller, form.remember)).await
+        let checked = check_password(credential, &form.password).await?;
+        if form.oidc_link_ticket.is_some() {
+            // As for `linkOidc`, an account gains no way in until it is active.
+            gate::require_activation(caller.site_activates && checked.needs_activation)?;
+        }
+        let visit = Visit::new(caller, form.remember);
+        services.store.write(Admit { checked, visit, link_ticket: form.oidc_link_ticket }).await
     };
     let outcome = outcome.await;
     if !matches!(&outcome, Err(Error::Mistakes(mistakes)) if *mistakes == [no_match()]) {
@@ -71,15 +78,23 @@ pub(super) async fn with_password(
     password: &str,
     visit: Visit,
 ) -> Result<Admission> {
+    let checked = check_password(credential, password).await?;
+    services.store.write(Admit { checked, visit, link_ticket: None }).await
+}
+
+async fn check_password(
+    credential: Option<credential::Model>,
+    password: &str,
+) -> Result<credential::Model> {
     let stored = credential.as_ref().and_then(|found| found.password_hash.clone());
     let is_right = passwords::verify(password, stored).await?;
-    let checked = credential.filter(|_| is_right).ok_or_else(no_match)?;
-    services.store.write(Admit { checked, visit }).await
+    Ok(credential.filter(|_| is_right).ok_or_else(no_match)?)
 }
 
 struct Admit {
     checked: credential::Model,
     visit: Visit,
+    link_ticket: Option<String>,
 }
 
 impl Action<Event> for Admit {
@@ -89,6 +104,10 @@ impl Action<Event> for Admit {
         // The password may have been reset while it was checked.
         let current = credentials::find(tx, self.checked.member_id).await?;
         let current = current.filter(|now| now.password_hash == self.checked.password_hash);
-        admission::admit(tx, current.ok_or_else(no_match)?, &self.visit, None).await
+        let (current, mut visit) = (current.ok_or_else(no_match)?, self.visit.clone());
+        if let Some(ticket) = &self.link_ticket {
+            visit.oidc_link = Some(oidc::take_offer(tx, ticket).await?);
+        }
+        admission::admit(tx, current, &visit, None).await
     }
 }

@@ -6,6 +6,7 @@ use entity::MemberId;
 use entity::credential::{Column, Model};
 use serde::{Deserialize, Serialize};
 
+use super::confirmation::{self, Status};
 use super::email::{self, ConfirmationLink};
 use super::password_change::ResetLink;
 use super::{credentials, members, tickets};
@@ -13,7 +14,8 @@ use crate::content::letters::{Letter, Notice};
 use crate::content::names::Email;
 use crate::events::Event;
 use crate::features::{Services, Transaction};
-use crate::platform::error::Result;
+use crate::platform::error::{Error, Result};
+use crate::platform::mail::Delivery;
 use crate::platform::rate_limit::Limit;
 use crate::platform::store::{Action, Errand};
 
@@ -29,6 +31,9 @@ pub enum Mail {
     /// Queued whether or not the address has an account, so that the request takes as long.
     Reset {
         email_key: String,
+        /// Until the site may send mail again.
+        #[serde(skip)]
+        wait: Duration,
     },
     Notice {
         member: MemberId,
@@ -39,6 +44,13 @@ pub enum Mail {
 
 impl Errand for Mail {
     const NAME: &'static str = "mail";
+
+    fn delay(&self) -> Duration {
+        match self {
+            Self::Reset { wait, .. } => *wait,
+            _ => Duration::ZERO,
+        }
+    }
 
     fn owner(&self) -> Option<MemberId> {
         match self {
@@ -86,15 +98,30 @@ impl Action<Event> for Queue {
 }
 
 pub async fn deliver(services: &Services, mail: Mail) -> Result<()> {
+    let Mail::Reset { email_key, .. } = &mail else { return send(services, mail).await };
+    // Strangers can use up the daily cap, so it never holds back the reset of an active account.
+    let account = credentials::find_by(&services.store.db.reader, Column::EmailKey, email_key);
+    if !account.await?.is_some_and(|account| account.needs_activation) {
+        return send(services, mail).await;
+    }
+    // Only now is it known to be real, and a wait here tells the asker nothing.
+    if let Err(Error::DailyCapReached { retry_after: wait }) = count_daily(services).await {
+        let later = Mail::Reset { email_key: email_key.clone(), wait };
+        return services.store.write(Queue(later)).await;
+    }
+    let outcome = send(services, mail).await;
+    if outcome.is_err() {
+        services.limiter.refund_daily(DAILY).await;
+    }
+    outcome
+}
+
+async fn send(services: &Services, mail: Mail) -> Result<()> {
     let Some(Envelope { to, username, token }) =
         services.store.write(Address(mail.clone())).await?
     else {
         return Ok(());
     };
-    if let Mail::Reset { .. } = mail {
-        // Only now is it known to be real, and a refusal here tells the asker nothing.
-        count_daily(services).await?;
-    }
     let site = &services.site;
     // After the #, a token reaches no server's log.
     let link = |page| format!("{}/account/{page}#token={token}", site.app_url);
@@ -104,7 +131,17 @@ pub async fn deliver(services: &Services, mail: Mail) -> Result<()> {
         Mail::Notice { notice, .. } => Letter::Notice(notice),
     };
     let (subject, text) = letter.write(site.language, &site.name, &username);
-    services.mailer.send(&to, &subject, text).await
+    let status = match services.mailer.send(&to, &subject, text).await? {
+        Delivery::Sent => Status::Sent,
+        Delivery::Refused(reason) => {
+            tracing::info!("the mail server refused a recipient: {reason}");
+            Status::Refused
+        }
+    };
+    match mail {
+        Mail::Confirmation { member } => confirmation::settle(services, member, to, status).await,
+        _ => Ok(()),
+    }
 }
 
 struct Envelope {
@@ -130,7 +167,7 @@ impl Action<Event> for Address {
                 let link = ConfirmationLink { member, address: address.clone() };
                 (member, address, tickets::issue(tx, &link).await?)
             }
-            Mail::Reset { email_key } => {
+            Mail::Reset { email_key, .. } => {
                 let credential = credentials::find_by(tx, Column::EmailKey, &email_key).await?;
                 let found = credential.and_then(|found| Some((found.member_id, found.email?)));
                 let Some((member, address)) = found else { return Ok(None) };

@@ -5,6 +5,7 @@ mod admission;
 pub mod api_tokens;
 pub mod captcha;
 pub mod closing;
+pub mod confirmation;
 pub mod credentials;
 pub mod email;
 pub mod gate;

@@ -1,13 +1,17 @@
 //! Signing in through an OpenID Connect provider, and which account that leads to.
 
+use std::time::Duration;
+
 use entity::MemberId;
 use entity::credential::{ActiveModel, Column, Model};
 use sea_orm::Set;
+use serde::{Deserialize, Serialize};
 
 use super::admission::{self, Admission, Visit};
 use super::gate::{self, Caller};
 use super::proof::{self, Proof};
 use super::registration::Newcomer;
+use super::tickets::{self, Ticket};
 use super::{credentials, mail};
 use crate::content::letters::Notice;
 use crate::content::names::{self, Email};
@@ -15,7 +19,7 @@ use crate::events::Event;
 use crate::features::{Services, Transaction, words};
 use crate::platform::digest::random_hex;
 use crate::platform::error::{Error, Mistake, MistakeKind, Result};
-use crate::platform::oidc::{Identity, Provider};
+use crate::platform::oidc::{Identity, Profile, Provider};
 use crate::platform::store::Action;
 
 /// Starts the key of a flow in which the provider was told to ask who the person is.
@@ -33,6 +37,32 @@ pub struct Callback {
     pub code: String,
 }
 
+/// An identity whose address is an existing account's. It is linked at the next `login` that
+/// brings this ticket.
+#[derive(Serialize, Deserialize)]
+struct LinkOffer {
+    key: String,
+}
+
+impl Ticket for LinkOffer {
+    const PURPOSE: &'static str = "oidc-link";
+    const LIFETIME: Duration = Duration::from_secs(15 * 60);
+
+    fn owner(&self) -> Option<MemberId> {
+        None
+    }
+}
+
+/// Spends the ticket, and gives the key of its identity.
+pub(super) async fn take_offer(tx: &Transaction, ticket: &str) -> Result<String> {
+    let offer = tickets::try_once::<LinkOffer>(tx, ticket).await?;
+    Ok(offer.ok_or_else(|| stale("oidcLinkTicket"))?.key)
+}
+
+fn stale(field: &'static str) -> Mistake {
+    Mistake::invalid(field, "This sign-in has expired, or began in another browser. Start again.")
+}
+
 fn provider(services: &Services) -> Result<&Provider> {
     services.oidc.as_ref().ok_or(Error::Forbidden("Single sign-on is off on this site."))
 }
@@ -48,13 +78,7 @@ async fn identify(
     provider: &Provider,
     Callback { flow_key, state, code }: Callback,
 ) -> Result<Identity> {
-    let stale = || {
-        Mistake::invalid(
-            "code",
-            "This sign-in has expired, or began in another browser. Start again.",
-        )
-    };
-    Ok(provider.identify(&flow_key, &state, &code).await?.ok_or_else(stale)?)
+    Ok(provider.identify(&flow_key, &state, &code).await?.ok_or_else(|| stale("code"))?)
 }
 
 fn key(identity: &Identity) -> String {
@@ -73,12 +97,14 @@ pub async fn login(
         (Visit::new(caller, remember), callback.flow_key.starts_with(ASKED_AGAIN));
     let (mut identity, screen) =
         (identify(provider, callback).await?, words::screen(services).await?);
-    for name in [&mut identity.username, &mut identity.name] {
+    for name in identity.profile.iter_mut().flat_map(|it| [&mut it.username, &mut it.name]) {
         // Some providers give the address as the username, and a username is public.
         name.take_if(|name| name.contains('@') || screen.name(name).is_err());
     }
-    // A provider that lets an open browser straight through proves nothing new.
-    visit.proved_at = identity.proved_at.unwrap_or(if was_asked { visit.proved_at } else { 0 });
+    // A provider that lets an open browser straight through proves nothing new. The browser can
+    // take the demand to ask again out of the URL, so its word counts only if there is no other.
+    let is_believed = was_asked && !identity.states_proof_time;
+    visit.proved_at = identity.proved_at.unwrap_or(if is_believed { visit.proved_at } else { 0 });
     services.store.write(Enter { identity, visit }).await
 }
 
@@ -88,26 +114,30 @@ struct Enter {
 }
 
 impl Enter {
-    async fn first_visit(&self, tx: &Transaction) -> Result<Model> {
-        let (identity, oidc_key) = (&self.identity, Some(key(&self.identity)));
-        let email = identity.verified_email.as_deref().and_then(|email| Email::parse(email).ok());
+    /// The account that they join or get. `None` if they must first prove that one is theirs.
+    async fn first_visit(&self, tx: &Transaction) -> Result<Option<Model>> {
+        let Profile { email, is_email_verified, username, name } = self.identity.profile.clone()?;
+        let oidc_key = Some(key(&self.identity));
+        let email = email.and_then(|email| Email::parse(&email).ok());
         if let Some(email) = &email
             && let Some(holder) = credentials::find_by(tx, Column::EmailKey, &email.key).await?
         {
-            // Anyone could have registered an unverified address, and a provider may hand on an old one.
-            let same_issuer = format!("{} ", identity.issuer);
+            // Anyone could have given an unverified address, and a provider may hand on an old one.
+            let same_issuer = format!("{} ", self.identity.issuer);
             let is_someone_else =
                 holder.oidc_key.as_ref().is_some_and(|key| key.starts_with(&same_issuer));
-            if !holder.is_email_verified || is_someone_else || holder.has_left_oidc {
-                let message = "An account has your e-mail address. Sign in to it, or reset its password, then link it.";
-                return Err(Mistake::general(MistakeKind::Taken, message).into());
+            let is_proved = is_email_verified && holder.is_email_verified;
+            if !is_proved || is_someone_else || holder.has_left_oidc {
+                return Ok(None);
             }
-            return credentials::save(tx, Model { oidc_key, oidc_linked_at: 0, ..holder }).await;
+            let joined = Model { oidc_key, oidc_linked_at: 0, ..holder };
+            return credentials::save(tx, joined).await.map(Some);
         }
-        let name = identity.username.clone().or(identity.name.clone()).unwrap_or_default();
+        let email = email.filter(|_| is_email_verified);
+        let wanted = username.or(name.clone()).unwrap_or_default();
         let newcomer = Newcomer {
-            usernames: names::usernames_like(&name, rand::random_range(1000..10_000)),
-            display_name: identity.name.as_deref().and_then(names::display_name_like),
+            usernames: names::usernames_like(&wanted, rand::random_range(1000..10_000)),
+            display_name: name.as_deref().and_then(names::display_name_like),
             credential: ActiveModel {
                 oidc_key: Set(oidc_key),
                 is_email_verified: Set(email.is_some()),
@@ -115,7 +145,7 @@ impl Enter {
             },
             email,
         };
-        newcomer.join(tx).await
+        newcomer.join(tx).await.map(Some)
     }
 }
 
@@ -123,12 +153,21 @@ impl Action<Event> for Enter {
     type Output = Admission;
 
     async fn run(&self, tx: &Transaction) -> Result<Admission> {
-        let credential =
-            match credentials::find_by(tx, Column::OidcKey, &key(&self.identity)).await? {
-                Some(known) => known,
-                None => self.first_visit(tx).await?,
-            };
-        admission::admit(tx, credential, &self.visit, None).await
+        let key = key(&self.identity);
+        let credential = match credentials::find_by(tx, Column::OidcKey, &key).await? {
+            None => self.first_visit(tx).await?,
+            known => known,
+        };
+        match credential {
+            Some(credential) => admission::admit(tx, credential, &self.visit, None).await,
+            None => Ok(Admission::LinkOffered {
+                ticket: tickets::issue(tx, &LinkOffer { key }).await?,
+                reason: Mistake::general(
+                    MistakeKind::Taken,
+                    "An account has your e-mail address. Sign in to it, or reset its password, then link it.",
+                ),
+            }),
+        }
     }
 }
 
@@ -153,19 +192,22 @@ impl Action<Event> for Link {
     type Output = ();
 
     async fn run(&self, tx: &Transaction) -> Result<()> {
-        let credential = self.proof.credential(tx).await?;
-        let holder = credentials::find_by(tx, Column::OidcKey, &self.key).await?;
-        if holder.is_some_and(|holder| holder.member_id != credential.member_id) {
-            return Err(
-                Mistake::taken("code", "That identity belongs to another account here.").into()
-            );
-        }
-        mail::notify(tx, &credential, Notice::WayIn).await?;
-        credentials::save(
-            tx,
-            Model { oidc_key: Some(self.key.clone()), oidc_linked_at: tx.now(), ..credential },
-        )
-        .await
-        .map(drop)
+        attach(tx, self.proof.credential(tx).await?, self.key.clone(), "code").await
     }
+}
+
+/// Links an identity to an account whose owner has proved both. `field` is the input that named it.
+pub(super) async fn attach(
+    tx: &Transaction,
+    credential: Model,
+    key: String,
+    field: &'static str,
+) -> Result<()> {
+    let holder = credentials::find_by(tx, Column::OidcKey, &key).await?;
+    if holder.is_some_and(|holder| holder.member_id != credential.member_id) {
+        return Err(Mistake::taken(field, "That identity belongs to another account here.").into());
+    }
+    mail::notify(tx, &credential, Notice::WayIn).await?;
+    let linked = Model { oidc_key: Some(key), oidc_linked_at: tx.now(), ..credential };
+    credentials::save(tx, linked).await.map(drop)
 }

@@ -7,6 +7,7 @@ use entity::credential::Model;
 use serde::{Deserialize, Serialize};
 
 use super::admission::{self, Admission, Visit};
+use super::confirmation::Progress;
 use super::email::{self, ConfirmationLink};
 use super::gate::{self, Caller};
 use super::mail::{self, Mail, Queue};
@@ -49,7 +50,7 @@ impl Ticket for ResetLink {
 async fn replace(tx: &Transaction, credential: Model, hash: String, revoked: Which) -> Result<()> {
     let member = credential.member_id;
     sign_ins::revoke(tx, member, revoked).await?;
-    tickets::void(tx, member, &[ConfirmationLink::PURPOSE]).await?;
+    tickets::void(tx, member, &[ConfirmationLink::PURPOSE, Progress::PURPOSE]).await?;
     mail::notify(tx, &credential, Notice::Password).await?;
     let changed = Model { password_hash: Some(hash), pending_email: None, ..credential };
     credentials::save(tx, changed).await.map(drop)
@@ -61,6 +62,19 @@ pub(super) async fn recover(tx: &Transaction, mut credential: Model, hash: Strin
     credential.phone = credential.phone.filter(|_| is_trusted(credential.phone_added_at));
     credential.oidc_key = credential.oidc_key.filter(|_| is_trusted(credential.oidc_linked_at));
     replace(tx, credential, hash, Which::All).await
+}
+
+/// As [`recover`], for someone who has opened a reset link. If the account never confirmed the
+/// address, it may be a stranger's, so none of its other ways in stays, however old.
+pub(super) async fn recover_by_mail(
+    tx: &Transaction,
+    mut credential: Model,
+    hash: String,
+) -> Result<()> {
+    if !credential.is_email_verified {
+        (credential.phone, credential.oidc_key) = (None, None);
+    }
+    recover(tx, email::mark_verified(tx, credential).await?, hash).await
 }
 
 /// The hash of a member's new password, if it is good enough.
@@ -108,7 +122,7 @@ pub async fn request_reset(
     let email = checked("email", Email::parse(email))?;
     captcha::demand(services, caller, &RESETS_BEFORE_CAPTCHA, answer).await?;
     services.limiter.attempt(&RESETS_PER_RECIPIENT, &email.key).await?;
-    services.store.write(Queue(Mail::Reset { email_key: email.key })).await
+    services.store.write(Queue(Mail::Reset { email_key: email.key, wait: Duration::ZERO })).await
 }
 
 pub async fn reset(

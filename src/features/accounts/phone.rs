@@ -20,6 +20,7 @@ use crate::events::Event;
 use crate::features::{Services, Transaction, words};
 use crate::platform::digest::random_code;
 use crate::platform::error::{Error, Mistake, Result, checked};
+use crate::platform::mail::Delivery;
 use crate::platform::rate_limit::{DAY, HOUR, Limit};
 use crate::platform::sms::Gateway;
 use crate::platform::store::Action;
@@ -84,7 +85,14 @@ pub async fn request_code(
     let code = random_code();
     // Not through the outbox: the member is waiting, and a late code is of no use.
     let text = letters::code_message(site.language, &site.name, &code);
-    if let Err(failure) = gateway.send(&number, &code, &text).await {
+    let failure = match gateway.send(&number, &code, &text).await {
+        Ok(Delivery::Sent) => None,
+        Ok(Delivery::Refused(_)) => {
+            Some(Mistake::invalid("phone", "This site cannot send a code to that number.").into())
+        }
+        Err(failure) => Some(failure),
+    };
+    if let Some(failure) = failure {
         for limit in &PER_NUMBER {
             services.limiter.refund(limit, &number).await;
         }

@@ -4,9 +4,8 @@ use entity::credential::{self, Column};
 use sea_orm::{EntityTrait, Set};
 
 use super::admission::{self, Admission, Visit};
-use super::mail::{self, Mail};
 use super::members::{self, NewMember, TakenNames};
-use super::{Caller, captcha, credentials, email, gate, login, passwords};
+use super::{Caller, captcha, confirmation, credentials, email, gate, login, mail, passwords};
 use crate::content::client_key;
 use crate::content::names::{Email, Username};
 use crate::events::Event;
@@ -132,7 +131,7 @@ impl Action<Event> for Register {
 
     async fn run(&self, tx: &Transaction) -> Result<Admission> {
         let credential = self.newcomer.clone().join(tx).await?;
-        tx.defer(&Mail::Confirmation { member: credential.member_id }).await?;
+        confirmation::queue(tx, credential.member_id).await?;
         admission::admit(tx, credential, &self.visit, None).await
     }
 }

@@ -7,6 +7,7 @@ use entity::{credential, sign_in};
 
 use super::date_time::DateTime;
 use crate::features::accounts::api_tokens::NEVER;
+use crate::features::accounts::confirmation::{Status, StatusOf};
 use crate::features::accounts::gate::Scope;
 use crate::features::accounts::sign_ins::SignInsOf;
 use crate::graphql::context::Execution;
@@ -35,6 +36,18 @@ pub enum TokenScope {
     Write,
     /// What a moderator may do, for as long as the member is one.
     Moderate,
+}
+
+/// What became of a mail.
+#[derive(Clone, Copy, PartialEq, Eq, Enum)]
+#[graphql(remote = "Status")]
+pub enum MailStatus {
+    /// The mail server has not taken it yet. Ask again in a moment.
+    Queued,
+    /// The mail server took it. On a site that sends no mail, it is in the operator's folder.
+    Sent,
+    /// The mail server refused the address for good, so the member should give another.
+    Refused,
 }
 
 /// The ways in that the site offers, beside a password.
@@ -70,6 +83,13 @@ impl Account {
     /// The address that `changeEmail` asked for, until it is confirmed.
     async fn pending_email(&self) -> Option<&str> {
         self.credential.pending_email.as_deref()
+    }
+
+    /// What became of the latest link to the address that awaits confirmation. Null if none does, or
+    /// if no link was asked for in 30 days.
+    async fn confirmation_mail(&self, ctx: &Context<'_>) -> Result<Option<MailStatus>> {
+        let Some(key) = StatusOf::account(&self.credential) else { return Ok(None) };
+        Ok(Execution::of(ctx).loaders.load(key).await?.map(|status| (*status).into()))
     }
 
     /// In E.164 form, like `+8613800138000`. Null if the account has none.

@@ -38,6 +38,8 @@ pub struct Received {
     pub mail: VecDeque<Mail>,
     /// How many more to turn away with a passing error.
     pub refusals: u32,
+    /// A reply to give every `MAIL`, `RCPT` or `TEXT`, in place of taking it.
+    pub reply: Option<(&'static str, u16, &'static str)>,
 }
 
 #[derive(Clone)]
@@ -52,7 +54,18 @@ struct Conversation {
     data: Vec<u8>,
 }
 
+impl Conversation {
+    fn set_reply(&self, stage: &str) -> Option<Response> {
+        let (_, code, text) = self.received.lock().reply.filter(|reply| reply.0 == stage)?;
+        Some(Response::custom(code, text.into()))
+    }
+}
+
 impl Handler for Conversation {
+    fn mail(&mut self, _: std::net::IpAddr, _: &str, _: &str) -> Response {
+        self.set_reply("MAIL").unwrap_or(response::OK)
+    }
+
     fn auth_plain(&mut self, _: &str, user: &str, password: &str) -> Response {
         if (user, password) == ("wenda", "p@ss/word") {
             response::AUTH_OK
@@ -62,6 +75,9 @@ impl Handler for Conversation {
     }
 
     fn rcpt(&mut self, to: &str) -> Response {
+        if let Some(reply) = self.set_reply("RCPT") {
+            return reply;
+        }
         let refusals = &mut self.received.lock().refusals;
         if *refusals > 0 {
             *refusals -= 1;
@@ -77,6 +93,9 @@ impl Handler for Conversation {
     }
 
     fn data_end(&mut self) -> Response {
+        if let Some(reply) = self.set_reply("TEXT") {
+            return reply;
+        }
         let parsed = mailparse::parse_mail(&self.data).unwrap();
         let header = |name| parsed.headers.get_first_value(name).unwrap();
         let (to, text) = (self.to.join(","), parsed.get_body().unwrap());
@@ -144,6 +163,7 @@ impl MailSink {
     }
 }
 
+/// It does not serve France.
 #[derive(Clone)]
 pub struct SmsGateway {
     url: String,
@@ -167,7 +187,11 @@ impl SmsGateway {
             if is_down.load(Ordering::Relaxed) {
                 return StatusCode::BAD_GATEWAY;
             }
-            sent.lock().push(serde_json::from_slice(&body).unwrap());
+            let message: Value = serde_json::from_slice(&body).unwrap();
+            if message["to"].as_str().unwrap().starts_with("+33") {
+                return StatusCode::UNPROCESSABLE_ENTITY;
+            }
+            sent.lock().push(message);
             StatusCode::ACCEPTED
         });
         tokio::spawn(axum::serve(listener, axum::Router::new().route("/send", send)).into_future());

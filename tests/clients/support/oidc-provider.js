@@ -11,7 +11,8 @@ const CLIENT_ID = "wenda";
 // With characters that Basic authentication must encode.
 const CLIENT_SECRET = `${randomBytes(16).toString("hex")}+/=:%`;
 const LIFETIME = 600;
-const SIGNING_KEY = generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey;
+export const newKey = () => generateKeyPairSync("rsa", { modulusLength: 2048 });
+const SIGNING_KEY = newKey().privateKey;
 
 // The provider's own page would load a web font.
 const SIGN_IN_FORM = `<form method="post">
@@ -25,6 +26,10 @@ export class OidcProvider {
   userinfoRequests = 0;
   /** While set, ID tokens have these claims too, as other providers' do. */
   extraClaims;
+  /** Each changes the replies of one route, such as `token`, and is given Koa's context. */
+  quirks = {};
+  /** While set, the token endpoint refuses HTTP Basic. */
+  refusesBasic = false;
   #people = new Map();
   #server;
   #provider;
@@ -76,8 +81,9 @@ export class OidcProvider {
     this.#provider.use(async (context, next) => {
       await next();
       if (this.extraClaims && context.body?.id_token) {
-        context.body.id_token = withClaims(context.body.id_token, this.extraClaims);
+        context.body.id_token = resigned(context.body.id_token, { claims: this.extraClaims });
       }
+      this.quirks[context.oidc?.route]?.(context);
     });
     this.#answer = this.#provider.callback();
   }
@@ -117,6 +123,8 @@ export class OidcProvider {
 
   #handle(request, response) {
     if (this.isDown) request.socket.destroy();
+    else if (this.refusesBasic && request.headers.authorization?.startsWith("Basic "))
+      response.writeHead(401).end('{"error":"invalid_client"}');
     else if (!isSignInPage(request.url)) this.#answer(request, response);
     else if (request.method === "GET") sendPage(response, SIGN_IN_FORM);
     else this.#signIn(request, response);
@@ -137,9 +145,13 @@ export class OidcProvider {
 
 const isSignInPage = (path) => path.startsWith("/interaction/");
 
-function withClaims(idToken, extra) {
-  const [header, claims] = idToken.split(".");
-  const merged = { ...JSON.parse(Buffer.from(claims, "base64url")), ...extra };
-  const signed = `${header}.${Buffer.from(JSON.stringify(merged)).toString("base64url")}`;
-  return `${signed}.${sign("sha256", Buffer.from(signed), SIGNING_KEY).toString("base64url")}`;
+/** The token with more in its header and claims, signed anew. */
+export function resigned(idToken, { header, claims, key = SIGNING_KEY }) {
+  const merge = (part, extra) => {
+    const merged = { ...JSON.parse(Buffer.from(part, "base64url")), ...extra };
+    return Buffer.from(JSON.stringify(merged)).toString("base64url");
+  };
+  const parts = idToken.split(".");
+  const signed = `${merge(parts[0], header)}.${merge(parts[1], claims)}`;
+  return `${signed}.${sign("sha256", Buffer.from(signed), key).toString("base64url")}`;
 }

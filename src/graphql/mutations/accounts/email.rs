@@ -1,6 +1,6 @@
-use async_graphql::{Context, InputObject, Object};
+use async_graphql::{Context, InputObject, Object, SimpleObject};
 
-use super::ViewerPayload;
+use super::{UserError, ViewerPayload, settle};
 use crate::features::accounts::email;
 use crate::graphql::context::Execution;
 use crate::platform::error::Result;
@@ -19,6 +19,20 @@ struct ChangeEmailInput {
     password: Option<String>,
     /// Give the current one to call a change off.
     email: String,
+}
+
+/// The proof that one reads an address's mail.
+#[derive(InputObject)]
+struct ReleaseEmailInput {
+    /// The `secondFactorTicket` of `resetPassword`.
+    ticket: String,
+}
+
+/// The result of taking an address back.
+#[derive(SimpleObject)]
+struct ReleaseEmailPayload {
+    /// Empty on success.
+    user_errors: Vec<UserError>,
 }
 
 #[derive(Default)]
@@ -41,6 +55,18 @@ impl EmailMutations {
     async fn resend_confirmation(&self, ctx: &Context<'_>) -> Result<ViewerPayload> {
         let (services, caller) = Execution::of(ctx).begin_write();
         ViewerPayload::new(ctx, email::resend_confirmation(services, &caller).await)
+    }
+
+    /// Takes one's address off a stranger's account that never confirmed it, when that account's second
+    /// factor stops `resetPassword`. The address can then register.
+    async fn release_email(
+        &self,
+        ctx: &Context<'_>,
+        #[graphql(desc = "The ticket.")] input: ReleaseEmailInput,
+    ) -> Result<ReleaseEmailPayload> {
+        let (services, caller) = Execution::of(ctx).begin_write();
+        let outcome = email::release(services, &caller, input.ticket).await;
+        Ok(ReleaseEmailPayload { user_errors: settle(outcome)?.1 })
     }
 
     /// Mails a link to a new address. The old one stays until that is opened.

@@ -57,6 +57,9 @@ struct AuthPayload {
     viewer: Option<Viewer>,
     /// Set if the account has a second factor. Pass it to `completeLogin` within 5 minutes.
     second_factor_ticket: Option<String>,
+    /// Set, beside a `TAKEN` mistake, if `loginWithOidc` found that an account has the person's
+    /// address. Pass it to `login` within 15 minutes to link the two.
+    oidc_link_ticket: Option<String>,
     /// Empty on success.
     user_errors: Vec<UserError>,
 }
@@ -68,6 +71,9 @@ impl AuthPayload {
             None => Self { user_errors, ..Self::default() },
             Some(Admission::SecondFactorNeeded { ticket }) => {
                 Self { second_factor_ticket: Some(ticket), ..Self::default() }
+            }
+            Some(Admission::LinkOffered { ticket, reason }) => {
+                Self { oidc_link_ticket: Some(ticket), ..Self::new(ctx, Err(reason.into()))? }
             }
             Some(Admission::SignedIn { issued, is_remembered }) => {
                 let viewer = Some(Viewer(issued.sign_in.member()));

@@ -69,7 +69,8 @@ impl OidcMutations {
     }
 
     /// Signs in through the provider. A first visit joins the account whose address both sides have
-    /// verified, or makes one.
+    /// verified. If an account has the address without that, it gives an `oidcLinkTicket`. Otherwise it
+    /// makes an account.
     async fn login_with_oidc(
         &self,
         ctx: &Context<'_>,

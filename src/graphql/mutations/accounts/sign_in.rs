@@ -38,6 +38,8 @@ struct LoginInput {
     remember: bool,
     /// Needed after a `CAPTCHA_REQUIRED` mistake.
     captcha: Option<CaptchaInput>,
+    /// From `loginWithOidc`. Signing in then links that identity to this account.
+    oidc_link_ticket: Option<String>,
 }
 
 /// The second factor.
@@ -98,8 +100,9 @@ impl SignInMutations {
         #[graphql(desc = "Who is signing in.")] input: LoginInput,
     ) -> Result<AuthPayload> {
         let (services, caller) = Execution::of(ctx).begin_write();
-        let LoginInput { login, password, remember, captcha } = input;
-        let form = Login { login, password, remember, captcha: captcha.map(Into::into) };
+        let LoginInput { login, password, remember, captcha, oidc_link_ticket } = input;
+        let captcha = captcha.map(Into::into);
+        let form = Login { login, password, remember, captcha, oidc_link_ticket };
         AuthPayload::new(ctx, accounts::login(services, &caller, form).await)
     }
 

@@ -1,22 +1,21 @@
 //! Files by name, in the data folder or in S3.
 
+mod s3;
+
 use std::fs::File;
 use std::io::SeekFrom;
 use std::path::PathBuf;
-use std::time::Duration;
 
-use anyhow::{Context, anyhow};
+use anyhow::Context;
 use bytes::Bytes;
 use futures_util::{Stream, TryStreamExt};
-use object_store::aws::AmazonS3Builder;
 use object_store::local::LocalFileSystem;
 use object_store::path::Path;
-use object_store::prefix::PrefixStore;
-use object_store::{GetResult, ObjectStore, ObjectStoreExt, RetryConfig};
+use object_store::{GetResult, ObjectStore, ObjectStoreExt};
 use tokio::io::{AsyncReadExt, AsyncSeekExt, AsyncWriteExt};
 use tokio::sync::OnceCell;
-use url::Url;
 
+pub use self::s3::Bucket;
 use super::error::{Error, Result};
 use super::folders;
 
@@ -28,13 +27,7 @@ pub type Blob = GetResult;
 #[derive(Clone)]
 pub enum Location {
     Folder(PathBuf),
-    /// The URL's path is the bucket, and then any prefix.
-    S3 {
-        url: Url,
-        region: String,
-        key_id: String,
-        secret: String,
-    },
+    S3(Bucket),
 }
 
 pub struct Blobs {
@@ -45,13 +38,12 @@ pub struct Blobs {
 
 impl Blobs {
     pub async fn open(location: Location) -> anyhow::Result<Self> {
-        let blobs = Self { location, store: OnceCell::new() };
-        if let Location::S3 { .. } = blobs.location {
-            // Unlike a HEAD, a listing tells a missing bucket from a missing file.
-            let listing = blobs.store().await?.list_with_delimiter(Some(&"none".into())).await;
-            listing.map_err(|error| anyhow!("{error}")).context("cannot use S3 (WENDA_S3_URL)")?;
+        let mut store = None;
+        if let Location::S3(bucket) = &location {
+            let context = "cannot use S3 (WENDA_S3_URL)";
+            s3::check(store.insert(bucket.connect().context(context)?)).await.context(context)?;
         }
-        Ok(blobs)
+        Ok(Self { location, store: OnceCell::new_with(store) })
     }
 
     async fn store(&self) -> Result<&dyn ObjectStore> {
@@ -120,24 +112,7 @@ fn connect(location: &Location) -> anyhow::Result<Box<dyn ObjectStore>> {
             folders::create_private(folder)?;
             Ok(Box::new(LocalFileSystem::new_with_prefix(folder)?.with_fsync(true)))
         }
-        Location::S3 { url, region, key_id, secret } => {
-            let path = url.path().trim_matches('/');
-            let (bucket, prefix) = path.split_once('/').unwrap_or((path, ""));
-            let retry_timeout = Duration::from_secs(10);
-            let s3 = AmazonS3Builder::new()
-                .with_endpoint(url.origin().ascii_serialization())
-                .with_allow_http(url.scheme() == "http")
-                .with_bucket_name(bucket)
-                .with_region(region)
-                .with_access_key_id(key_id)
-                .with_secret_access_key(secret)
-                .with_retry(RetryConfig {
-                    max_retries: 2,
-                    retry_timeout,
-                    ..RetryConfig::default()
-                });
-            Ok(Box::new(PrefixStore::new(s3.build()?, Path::from_url_path(prefix)?)))
-        }
+        Location::S3(bucket) => bucket.connect(),
     }
 }
 

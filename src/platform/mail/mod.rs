@@ -1,11 +1,14 @@
 //! Outgoing mail: over SMTP, or else into a folder.
 
+mod refusal;
+mod smtp;
+
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use lettre::message::Mailbox;
 use lettre::message::header::{ContentType, HeaderName, HeaderValue};
-use lettre::{AsyncSmtpTransport, AsyncTransport, Message, Tokio1Executor};
+use lettre::{Address, Message};
 use url::Url;
 
 use super::digest::random_hex;
@@ -14,52 +17,47 @@ use super::{clock, folders};
 
 /// Its links have expired by then.
 const KEPT_IN_FOLDER: Duration = Duration::from_secs(2 * 24 * 3600);
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+
+pub enum Delivery {
+    Sent,
+    /// The recipient can never get it, for this reason.
+    Refused(String),
+}
 
 #[derive(Clone)]
 pub enum Mailer {
-    Smtp { transport: Box<AsyncSmtpTransport<Tokio1Executor>>, from: Mailbox },
+    Smtp(Box<smtp::Server>),
     Folder(PathBuf),
 }
 
 impl Mailer {
-    /// lettre's `smtp://` sends passwords and links in the clear. Here it needs STARTTLS, unless the
-    /// server is on this machine or the URL says `tls=none`.
-    pub fn smtp(mut url: Url, from: Mailbox) -> anyhow::Result<Self> {
-        let host = url.host_str().unwrap_or_default();
-        let is_local = ["localhost", "127.0.0.1", "[::1]"].contains(&host);
-        match url.query() {
-            None | Some("") if !is_local => url.set_query(Some("tls=required")),
-            Some("tls=none") => url.set_query(None),
-            _ => {}
-        }
-        if url.path().len() <= 1 {
-            // The path is the name to greet the server with.
-            url.set_path(from.email.domain());
-        }
-        let builder = AsyncSmtpTransport::<Tokio1Executor>::from_url(url.as_str())?;
-        Ok(Self::Smtp { transport: Box::new(builder.timeout(Some(CONNECT_TIMEOUT)).build()), from })
+    pub fn smtp(url: &Url, from: Mailbox) -> anyhow::Result<Self> {
+        Ok(Self::Smtp(Box::new(smtp::Server::new(url, from)?)))
     }
 
     /// Whether mail reaches members.
     pub fn delivers(&self) -> bool {
-        matches!(self, Self::Smtp { .. })
+        matches!(self, Self::Smtp(_))
     }
 
-    pub async fn send(&self, to: &str, subject: &str, text: String) -> Result<()> {
+    pub async fn send(&self, to: &str, subject: &str, text: String) -> Result<Delivery> {
         match self {
-            Self::Smtp { transport, from } => {
+            Self::Smtp(server) => {
+                let Ok(to) = to.parse::<Address>() else {
+                    return Ok(Delivery::Refused("SMTP cannot carry the address".into()));
+                };
+                let from = &server.from;
                 let automatic = HeaderName::new_from_ascii_str("Auto-Submitted");
                 let message = Message::builder()
                     .from(from.clone())
-                    .to(Mailbox::new(None, to.parse().map_err(Error::internal)?))
+                    .to(Mailbox::new(None, to.clone()))
                     .subject(subject)
                     .message_id(Some(format!("<{}@{}>", random_hex::<16>(), from.email.domain())))
                     .raw_header(HeaderValue::new(automatic, "auto-generated".into()))
                     .header(ContentType::TEXT_PLAIN)
                     .body(text)
                     .map_err(Error::internal)?;
-                transport.send(message).await.map(drop).map_err(|error| {
+                server.send(&to, &message).await.map_err(|error| {
                     Error::unavailable(format!("cannot send mail (WENDA_SMTP_URL): {error}"))
                 })
             }
@@ -72,6 +70,7 @@ impl Mailer {
                     std::fs::write(file, contents)
                 })
                 .await
+                .map(|()| Delivery::Sent)
             }
         }
     }

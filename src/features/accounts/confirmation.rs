@@ -1,0 +1,107 @@
+//! What became of the latest confirmation mail, so that a member never waits for one in vain.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use entity::MemberId;
+use sea_orm::DatabaseConnection;
+use serde::{Deserialize, Serialize};
+
+use super::mail::Mail;
+use super::tickets::{self, Ticket};
+use super::{credentials, email};
+use crate::events::Event;
+use crate::features::{Services, Transaction};
+use crate::platform::cache::Scope;
+use crate::platform::error::Result;
+use crate::platform::store::{Action, Lookup};
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Status {
+    Queued,
+    Sent,
+    Refused,
+}
+
+/// Kept as a ticket, so that it expires and goes with the account. Its handle is the member's id.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Progress {
+    member: MemberId,
+    status: Status,
+}
+
+impl Ticket for Progress {
+    const PURPOSE: &'static str = "confirmation-status";
+    const LIFETIME: Duration = Duration::from_secs(30 * 24 * 3600);
+
+    fn owner(&self) -> Option<MemberId> {
+        Some(self.member)
+    }
+}
+
+async fn note(tx: &Transaction, member: MemberId, status: Status) -> Result<()> {
+    tickets::issue_as(tx, &member.0.to_string(), &Progress { member, status }).await
+}
+
+/// Queues a link to whichever of the member's addresses awaits one.
+pub(super) async fn queue(tx: &Transaction, member: MemberId) -> Result<()> {
+    note(tx, member, Status::Queued).await?;
+    tx.defer(&Mail::Confirmation { member }).await
+}
+
+pub(super) async fn settle(
+    services: &Services,
+    member: MemberId,
+    address: String,
+    status: Status,
+) -> Result<()> {
+    services.store.write(Settle { member, address, status }).await
+}
+
+struct Settle {
+    member: MemberId,
+    address: String,
+    status: Status,
+}
+
+impl Action<Event> for Settle {
+    type Output = ();
+
+    async fn run(&self, tx: &Transaction) -> Result<()> {
+        // The member may have asked for another address meanwhile.
+        let awaited = credentials::find(tx, self.member).await?.and_then(email::unconfirmed);
+        if awaited.as_ref() != Some(&self.address) {
+            return Ok(());
+        }
+        note(tx, self.member, self.status).await
+    }
+}
+
+/// Private: show only the viewer's own.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct StatusOf(MemberId);
+
+impl StatusOf {
+    /// `None` if no address of the account awaits confirmation.
+    pub fn account(credential: &entity::credential::Model) -> Option<Self> {
+        email::unconfirmed(credential.clone()).map(|_| Self(credential.member_id))
+    }
+}
+
+impl Lookup for StatusOf {
+    type Value = Status;
+
+    fn scope(&self) -> Option<Scope> {
+        None
+    }
+
+    /// A request has one viewer, and so one key.
+    async fn fetch(db: &DatabaseConnection, keys: &[Self]) -> Result<HashMap<Self, Status>> {
+        let mut found = HashMap::new();
+        for key @ Self(member) in keys {
+            let progress = tickets::find::<Progress>(db, &member.0.to_string()).await?;
+            found.extend(progress.map(|progress| (key.clone(), progress.status)));
+        }
+        Ok(found)
+    }
+}
