@@ -133,6 +133,23 @@ describe("the account pages in Chromium", () => {
       });
       accepted(await login(member, NEW_PASSWORD));
     });
+
+    for (const [locale, password, notMine, released] of [
+      ["en-US", "New password", "This account is not mine", "Your address is free again."],
+      ["zh-CN", "新密码", "这不是我的账号", "邮箱已释放"],
+    ]) {
+      it(`frees an address from behind a stranger's second factor, in ${locale}`, async () => {
+        const squatter = await register(url);
+        await enableTotp(url, squatter);
+        const release = async (page) => {
+          await answer(page, password, NEW_PASSWORD);
+          await press(page, notMine);
+          await news(page, released);
+        };
+        await visit(await resetLink(squatter), release, { locale });
+        assert.equal((await accountOf(url, squatter)).email, null);
+      });
+    }
   });
 
   describe("oidc", () => {

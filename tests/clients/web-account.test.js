@@ -213,6 +213,25 @@ describe("on a site that sends mail", () => {
     for (const tab of [other, page]) await tab.getByText("No mail?").waitFor({ state: "detached" });
     await page.getByText("Confirmed", { exact: true }).waitFor();
   });
+
+  test("a member whose address is refused is told, and mends it", async (t) => {
+    const page = await app.open(t, "/account/sign-up");
+    await signUp(page, "nobody");
+    await page.getByText("Mail to nobody@example.com cannot be delivered.").waitFor();
+    await follow(page, "Change the address");
+    await news(page, "Mail to nobody@example.com cannot be delivered.");
+    await checkBothWidths(page, "mail-refused");
+
+    const chinese = await app.open(t, "/", { locale: "zh-CN", as: { token: (await cookieOf(page)).value } });
+    await chinese.getByText("邮件无法送达 nobody@example.com").waitFor();
+
+    await press(page, "Change address");
+    const form = { "New address": "somebody@example.com", "Current password": PASSWORD };
+    await submit(page.getByRole("dialog"), form, "Send the link");
+    await news(page, "A link is on its way to somebody@example.com.");
+    assert.match(await mail.nextLink(), /confirm-email/);
+    await page.getByText("cannot be delivered").waitFor({ state: "detached" });
+  });
 });
 
 describe("by phone and through a provider", () => {
@@ -302,6 +321,24 @@ describe("by phone and through a provider", () => {
     await page.getByRole("button", { name: "Change password" }).waitFor();
     assert.equal((await accountIn(page)).hasPassword, true);
   });
+
+  for (const [locale, words] of Object.entries({
+    "en-US": ["Sign in with", "Username or e-mail address", "Password", "Sign in and link", "Your account is linked."],
+    "zh-CN": ["使用", "用户名或邮箱", "密码", "登录并关联", "账号已关联。"],
+  })) {
+    test(`a member whose address the provider has not verified links the two, in ${locale}`, async (t) => {
+      const [leave, login, password, link, linked] = words;
+      const member = await app.member();
+      const page = await app.open(t, "/account/sign-in", { locale, otherOrigins: [provider.issuer] });
+      await page.getByRole("button", { name: new RegExp(`^${leave} Tap`) }).click();
+      await submit(page, { Subject: provider.addPerson({ email: member.email }) }, "Allow");
+      await page.getByRole("button", { name: link }).waitFor();
+      await checkBothWidths(page, `link-offer-${locale}`);
+      await submit(page, { [login]: member.email, [password]: member.password }, link);
+      await news(page, linked);
+      assert.equal((await accountOf(app.url, member)).hasOidc, true);
+    });
+  }
 
   test("a member links the provider with their password, and unlinks it", async (t) => {
     const member = await app.member();

@@ -22,6 +22,7 @@ export async function smsGateway() {
   };
 }
 
+/** It refuses any address that starts with `nobody@`. */
 export async function mailServer() {
   const [mails, arrivals] = [[], new EventEmitter()];
   const server = createServer((socket) => {
@@ -33,6 +34,7 @@ export async function mailServer() {
       .on("line", (line) => {
         if (mail === null) {
           if (line === "DATA") mail = "";
+          if (line.startsWith("RCPT TO:<nobody@")) return say("550 5.1.1 No such user");
           say({ DATA: "354 go on", QUIT: "221 bye" }[line] ?? "250 ok");
         } else if (line === ".") {
           // Enough of quoted-printable to make a link whole again.

@@ -15,6 +15,7 @@ import {
   SignInOptionsDocument,
 } from "./account.generated.ts";
 import { AccountPage, Problem } from "./AccountPage.tsx";
+import { LoginForm } from "./LoginForm.tsx";
 import { OidcButton } from "./OidcButton.tsx";
 import { forgetFlow, savedFlow, type OidcFlow } from "./oidcFlow.ts";
 import { ProofForm } from "./ProofForm.tsx";
@@ -78,6 +79,7 @@ function FinishSigningIn({ flow, callback }: Return) {
   const [login] = useMutation(LoginWithOidcDocument);
   const { admit, secondFactorForm } = useAdmission(flow.next);
   const [outcome, setOutcome] = useState<{ problem: string | null }>();
+  const [linkTicket, setLinkTicket] = useState<string>();
   const hasAsked = useRef(false);
 
   useEffect(() => {
@@ -86,14 +88,37 @@ function FinishSigningIn({ flow, callback }: Return) {
     hasAsked.current = true;
     login({ variables: { input: { ...callback, remember: shouldRemember() } } })
       .then(({ data }) => {
-        admit(data?.loginWithOidc);
+        const offered = data?.loginWithOidc.oidcLinkTicket;
+        if (offered) setLinkTicket(offered);
+        else admit(data?.loginWithOidc);
         // Whoever gives up on the second factor is offered the provider again.
         if (data?.loginWithOidc.secondFactorTicket) setOutcome({ problem: null });
       })
       .catch((error: unknown) => setOutcome({ problem: describeError(error) }));
   });
 
+  if (linkTicket) return <LinkByPassword flow={flow} ticket={linkTicket} />;
   return secondFactorForm ?? (outcome ? <Offer flow={flow} {...outcome} /> : <Loading />);
+}
+
+/** For someone whose address at the provider is an account's. */
+function LinkByPassword({ flow, ticket }: { flow: OidcFlow; ticket: string }) {
+  const greeting = (username: string) => `${t.linked} ${t.signedIn(username)}`;
+  const { admit, secondFactorForm } = useAdmission(flow.next, greeting);
+  return (
+    secondFactorForm ?? (
+      <>
+        <p className="notice accent" role="alert">
+          {t.linkOffer}
+        </p>
+        <LoginForm admit={admit} oidcLinkTicket={ticket} />
+        <p className="or">{t.or}</p>
+        <OidcButton purpose="sign-in" next={flow.next}>
+          {t.startAgain}
+        </OidcButton>
+      </>
+    )
+  );
 }
 
 /** The password is asked for only now, so that it is never stored during the visit. */

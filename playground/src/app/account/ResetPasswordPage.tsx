@@ -1,8 +1,10 @@
 import { useMutation } from "@apollo/client/react";
+import { useState } from "react";
 
+import { accepted } from "../api/errors.ts";
 import { Form, Submit } from "../ui/Form.tsx";
-import { ResetPasswordDocument } from "./account.generated.ts";
-import { AccountLink, AccountPage, Problem } from "./AccountPage.tsx";
+import { ReleaseEmailDocument, ResetPasswordDocument } from "./account.generated.ts";
+import { AccountLink, AccountPage, News, Problem } from "./AccountPage.tsx";
 import { NewPasswordField } from "./fields.tsx";
 import { RememberChoice, shouldRemember } from "./remember.tsx";
 import { t } from "./strings.ts";
@@ -22,8 +24,34 @@ export function ResetPasswordPage() {
 
 function ResetForm({ token }: { token: string }) {
   const [resetPassword] = useMutation(ResetPasswordDocument);
-  const { admit, secondFactorForm } = useAdmission("/", t.passwordReset);
-  if (secondFactorForm) return secondFactorForm;
+  const [releaseEmail] = useMutation(ReleaseEmailDocument);
+  const [isReleased, setIsReleased] = useState(false);
+  const { admit, ticket, secondFactorForm } = useAdmission("/", t.passwordReset);
+  if (isReleased) {
+    return (
+      <>
+        <News>{t.released}</News>
+        <AccountLink className="button primary" page="sign-up">
+          {t.makeAccount}
+        </AccountLink>
+      </>
+    );
+  }
+  if (ticket) {
+    const release = async () => {
+      accepted((await releaseEmail({ variables: { input: { ticket } } })).data?.releaseEmail);
+      setIsReleased(true);
+    };
+    return (
+      <>
+        {secondFactorForm}
+        <Form onSubmit={release}>
+          <p className="small">{t.releaseIntro}</p>
+          <Submit className="button">{t.notMyAccount}</Submit>
+        </Form>
+      </>
+    );
+  }
   return (
     <Form
       onSubmit={async ({ text }) => {

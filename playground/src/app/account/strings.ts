@@ -53,6 +53,9 @@ export const t = localize({
     link: "Link",
     notNow: "Not now",
     linked: "Your account is linked.",
+    linkOffer:
+      "An account has your e-mail address. Sign in to it once with its password, and from then on the provider signs you in to it.",
+    signInAndLink: "Sign in and link",
 
     signInAgain: "Sign in again",
     signInAgainIntro: "Show that it is you, and you can change your account for ten minutes.",
@@ -63,7 +66,7 @@ export const t = localize({
     forgotIntro: "Ask for a link that lets you choose a new one.",
     sendLink: "Send the link",
     resetSent: (email: string) =>
-      `If ${email} has an account, a link is on its way. It works for an hour.`,
+      `If ${email} has an account, we will try to mail it a link. The link works for an hour.`,
     noMail: "This site does not deliver mail. Its operator can pass the link on to you.",
     backToSignIn: "Back to signing in",
     resetIntro: "This signs you out everywhere else.",
@@ -72,6 +75,18 @@ export const t = localize({
       `Your password has changed. You are signed in as ${username}.`,
     askForLink: "Ask for a new link",
     noToken: "Open the whole link from your mail again.",
+    notMyAccount: "This account is not mine",
+    releaseIntro: "If someone else registered your address, take it off their account.",
+    released: "Your address is free again. You can sign up with it.",
+
+    inactive: "Open the link that we mail you, and you can start posting.",
+    inactiveHelp: "No mail?",
+    changeAddress: "Change the address",
+    mailStatus: {
+      QUEUED: (email: string) => `A link to ${email} is waiting to be sent.`,
+      SENT: (email: string) => `A link is on its way to ${email}.`,
+      REFUSED: (email: string) => `Mail to ${email} cannot be delivered. Is it spelled right?`,
+    },
 
     confirmTitle: "Confirm your address",
     confirmIntro: "Go on only if you asked to use this address here.",
@@ -130,6 +145,8 @@ export const t = localize({
     link: "关联",
     notNow: "暂不关联",
     linked: "账号已关联。",
+    linkOffer: "已有账号使用你的邮箱。请用该账号的密码登录一次，之后即可通过单点登录进入该账号。",
+    signInAndLink: "登录并关联",
 
     signInAgain: "重新登录",
     signInAgainIntro: "验证身份后，十分钟内可以修改账号。",
@@ -138,7 +155,7 @@ export const t = localize({
     resetTitle: "重置密码",
     forgotIntro: "通过邮件中的链接设置新密码。",
     sendLink: "发送链接",
-    resetSent: (email) => `如果 ${email} 已注册，重置链接将发往该邮箱，一小时内有效。`,
+    resetSent: (email) => `如果 ${email} 已注册，我们会尝试向该邮箱发送重置链接，一小时内有效。`,
     noMail: "本站未开启邮件发送，请向站长索取链接。",
     backToSignIn: "返回登录",
     resetIntro: "重置后，其他设备上的登录将全部退出。",
@@ -146,6 +163,18 @@ export const t = localize({
     passwordReset: (username) => `密码已更改。你已登录为 ${username}。`,
     askForLink: "重新申请链接",
     noToken: "请重新打开邮件中的完整链接。",
+    notMyAccount: "这不是我的账号",
+    releaseIntro: "如果是别人用你的邮箱注册的，可以将邮箱从该账号移除。",
+    released: "邮箱已释放，现在可以用它注册。",
+
+    inactive: "请打开邮件中的验证链接，之后即可发言。",
+    inactiveHelp: "没收到邮件？",
+    changeAddress: "更换邮箱",
+    mailStatus: {
+      QUEUED: (email) => `发往 ${email} 的验证链接正在等待发送。`,
+      SENT: (email) => `验证链接已发往 ${email}。`,
+      REFUSED: (email) => `邮件无法送达 ${email}，请检查邮箱是否正确。`,
+    },
 
     confirmTitle: "验证邮箱",
     confirmIntro: "如果是你本人申请在本站使用此邮箱，请继续。",

@@ -38,5 +38,5 @@ export function useAdmission(next: string, greeting = t.signedIn) {
     </Form>
   );
 
-  return { admit, secondFactorForm: secondFactorForm || null };
+  return { admit, ticket, secondFactorForm: secondFactorForm || null };
 }

@@ -1,6 +1,8 @@
 import { useMutation } from "@apollo/client/react";
 
 import { EmailField } from "../account/fields.tsx";
+import { t as words } from "../account/strings.ts";
+import { useConfirmationMail } from "../account/useConfirmationMail.ts";
 import { accepted } from "../api/errors.ts";
 import { ActionButton } from "../ui/ActionButton.tsx";
 import { toast } from "../ui/toast.ts";
@@ -19,23 +21,20 @@ interface Props {
 export function EmailSetting({ email, pendingEmail, isEmailVerified, sendsMail }: Props) {
   const [changeEmail] = useMutation(ChangeEmailDocument);
   const [resendConfirmation] = useMutation(ResendConfirmationDocument);
+  const { status } = useConfirmationMail();
   const unconfirmed = pendingEmail ?? (isEmailVerified ? null : email);
 
   async function change(password: string | null, address: string) {
     const input = { password, email: address };
     const { viewer } = accepted((await changeEmail({ variables: { input } })).data?.changeEmail);
-    const pending = viewer?.account?.pendingEmail;
-    toast(pending ? t.linkSent(pending) : t.emailKept);
+    if (!viewer?.account?.pendingEmail) toast(t.emailKept);
   }
 
-  async function resend(address: string) {
-    accepted((await resendConfirmation()).data?.resendConfirmation);
-    toast(t.linkSent(address));
-  }
+  const resend = async () => accepted((await resendConfirmation()).data?.resendConfirmation);
 
   const actions = (
     <>
-      {unconfirmed && <ActionButton action={() => resend(unconfirmed)}>{t.resend}</ActionButton>}
+      {unconfirmed && <ActionButton action={resend}>{t.resend}</ActionButton>}
       {pendingEmail && email && (
         <ProofButton
           label={t.keepEmail}
@@ -67,7 +66,14 @@ export function EmailSetting({ email, pendingEmail, isEmailVerified, sendsMail }
         )}
       </p>
       {pendingEmail && <p>{t.pendingEmail(pendingEmail)}</p>}
-      {unconfirmed && !sendsMail && <p>{t.noMail}</p>}
+      <div role="status">
+        {unconfirmed && !sendsMail && <p>{t.noMail}</p>}
+        {unconfirmed && sendsMail && status && (
+          <p className={status === "REFUSED" ? "notice danger" : undefined}>
+            {words.mailStatus[status](unconfirmed)}
+          </p>
+        )}
+      </div>
     </Setting>
   );
 }

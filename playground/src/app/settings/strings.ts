@@ -26,7 +26,8 @@ export const t = localize({
     email: "E-mail address",
     confirmed: "Confirmed",
     unconfirmed: "Not confirmed",
-    pendingEmail: (email: string) => `It becomes ${email} once you open the link that went there.`,
+    pendingEmail: (email: string) =>
+      `It becomes ${email} once you open the link that is mailed there.`,
     noMail: "This site does not deliver mail. Its operator can pass the link on to you.",
     resend: "Resend link",
     addEmail: "Add an address",
@@ -34,7 +35,6 @@ export const t = localize({
     newEmail: "New address",
     newEmailHint: "Nothing changes until you open the link that we mail there.",
     sendLink: "Send the link",
-    linkSent: (email: string) => `A link is on its way to ${email}.`,
     keepEmail: "Keep the old address",
     keepEmailIntro: (email: string) =>
       `This calls the change off, and your address stays ${email}.`,
@@ -186,7 +186,6 @@ export const t = localize({
     newEmail: "新邮箱",
     newEmailHint: "打开邮件中的验证链接后才会生效。",
     sendLink: "发送链接",
-    linkSent: (email) => `验证链接将发往 ${email}。`,
     keepEmail: "保留原邮箱",
     keepEmailIntro: (email) => `将取消更换，继续使用 ${email}。`,
     emailKept: "邮箱保持不变。",
