@@ -1,5 +1,6 @@
 //! Taking in images, and serving them.
 
+use std::io::Seek;
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
@@ -75,7 +76,9 @@ pub async fn take(
     let admission =
         async { upload::admit(&state.services, &state.executor.identify(&client).await?).await };
     let (uploader, file) = admitted(admission.await, request)?;
-    let (file, _room) = body::read(file, &FILES).await?;
+    // On disk until its turn, so that many at once take no memory.
+    let (mut file, _room) = body::spool(file, &FILES).await?;
+    file.rewind().map_err(Error::unavailable)?;
     let stored = upload::store(state.services.clone(), uploader, file).await?;
     let json = upload_json(&state.services.site, &stored).to_string();
     Ok((StatusCode::CREATED, [(CONTENT_TYPE, JSON)], json).into_response())

@@ -64,6 +64,12 @@ export const accountWrites = [
     await stage.change(member, "resendConfirmation");
     return { token: await mailedToken(stage, member, "confirm-email") };
   })),
+  write("releaseEmail", "", ofSpare(async (stage, member) => {
+    await enableTotp(stage.url, member);
+    await stage.change(null, "requestPasswordReset", { email: member.email });
+    const reset = { token: await mailedToken(stage, member, "reset-password"), newPassword: NEW_PASSWORD };
+    return { ticket: (await stage.change(null, "resetPassword", reset, "secondFactorTicket")).secondFactorTicket };
+  })),
   write("changeEmail", VIEWER, ofSpare((_, { email }) => ({ password: PASSWORD, email: `new-${email}` }))),
   write("requestPhoneCode", "phone", ofVisitor((stage) => ({ phone: newPhone(stage) }))),
   write("loginWithPhone", AUTH, ofVisitor(provenPhone)),

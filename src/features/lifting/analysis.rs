@@ -2,6 +2,7 @@
 //! ffmpeg decodes at the lowest priority.
 
 use std::fs::File;
+use std::io::Cursor;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -92,7 +93,9 @@ impl Analysis {
         let frame = ffmpeg::first_frame(&video).await?;
         let drawn = spawn_blocking(move || picture::draw(&frame, &path)).await;
         let drawn = drawn.map_err(Error::from)?.map_err(Error::internal)?;
-        let stored = media::upload::store(services.clone(), Uploader(row.member_id), drawn).await;
+        let stored =
+            media::upload::store(services.clone(), Uploader(row.member_id), Cursor::new(drawn))
+                .await;
         let (picture, failure) = match stored {
             Ok(picture) => (Some(picture.id), is_lost.then_some(Failure::TargetLost)),
             Err(Error::Mistakes(_)) => (None, Some(Failure::QuotaFull)),

@@ -1,6 +1,7 @@
 //! Taking in a video, and letting go of it. It is kept only so that a box can be drawn, and drawn again.
 
 use std::fs::File;
+use std::io::Cursor;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -70,7 +71,8 @@ pub async fn store(
     drop(turn);
     // In a task, so that a client who hangs up leaves no row without its file.
     let keeping = tokio::spawn(async move {
-        let frame = media::upload::store(services.clone(), Uploader(member), frame).await?;
+        let frame =
+            media::upload::store(services.clone(), Uploader(member), Cursor::new(frame)).await?;
         let (store, name) = (&services.store, format!("{}.video", random_hex::<16>()));
         // The row comes first, so that no file is ever left without one to name it.
         let row =

@@ -1,5 +1,6 @@
 //! Taking in an image.
 
+use std::io::Read;
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
@@ -7,6 +8,7 @@ use entity::MemberId;
 use entity::upload::{ActiveModel, Entity, Model};
 use futures_util::future::join_all;
 use sea_orm::{EntityTrait, NotSet, Set};
+use tokio::sync::Mutex;
 
 use super::lookups::used_bytes;
 use super::{KEPT_UNUSED, STEM_BYTES, removal};
@@ -16,7 +18,7 @@ use crate::features::accounts::{Caller, gate, members};
 use crate::features::{Services, Transaction};
 use crate::platform::clock::millis;
 use crate::platform::digest::random_hex;
-use crate::platform::error::{Mistake, Result, checked};
+use crate::platform::error::{Error, Mistake, Result, checked};
 use crate::platform::rate_limit::Limit;
 use crate::platform::store::Action;
 use crate::platform::workers::Workers;
@@ -25,8 +27,10 @@ const PER_MEMBER: Limit = Limit { name: "upload", attempts: 60, per: Duration::f
 /// So that the quota also bounds the number of files.
 const LEAST_CHARGE: usize = 16 << 10;
 
-/// The largest images take hundreds of MiB to decode.
+/// An image may take about 110 MiB to decode.
 static DECODERS: LazyLock<Workers> = LazyLock::new(|| Workers::new("images", 2, 32));
+/// By member id, so that one member's images are decoded one at a time.
+static TURNS: [Mutex<()>; 64] = [const { Mutex::const_new(()) }; 64];
 
 /// Someone who has passed the gate, so that their file is worth reading.
 pub struct Uploader(pub MemberId);
@@ -38,9 +42,15 @@ pub async fn admit(services: &Services, caller: &Caller) -> Result<Uploader> {
 pub async fn store(
     services: Arc<Services>,
     Uploader(owner): Uploader,
-    file: impl AsRef<[u8]> + Send + 'static,
+    mut file: impl Read + Send + 'static,
 ) -> Result<Model> {
-    let prepared = checked("file", DECODERS.run(move || image::prepare(file.as_ref())).await?)?;
+    let turn = TURNS[owner.0 as usize % TURNS.len()].lock().await;
+    let preparing = DECODERS.run(move || {
+        let (_turn, mut bytes) = (turn, Vec::new());
+        file.read_to_end(&mut bytes).map_err(Error::unavailable)?;
+        checked("file", image::prepare(bytes))
+    });
+    let prepared = preparing.await??;
     // In a task, so that a client who hangs up leaves no row without its files.
     tokio::spawn(async move { keep(&services, owner, prepared).await }).await?
 }

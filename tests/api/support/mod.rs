@@ -2,6 +2,7 @@ mod account;
 mod client;
 mod clip;
 mod dump;
+pub mod images;
 mod lived_in;
 mod services;
 mod site;

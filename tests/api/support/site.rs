@@ -79,6 +79,8 @@ impl Site {
             .env("WENDA_DATABASE_URL", self.database_url.as_deref().unwrap_or_default())
             .env("WENDA_REDIS_URL", self.redis_url.as_deref().unwrap_or_default())
             .env("WENDA_RATE_LIMITS", "off")
+            // Or S3 with no key would ask the machine's own metadata service for one.
+            .env("AWS_EC2_METADATA_DISABLED", "true")
             .kill_on_drop(true);
         command
     }

@@ -1,7 +1,7 @@
 import { useReactiveVar } from "@apollo/client/react";
 import { WifiOff } from "lucide-react";
-import { Link } from "react-router";
 
+import { ActivationBanner } from "../account/ActivationBanner.tsx";
 import { isOfflineVar } from "../api/socket.ts";
 import { formatDateTime } from "../i18n/format.ts";
 import { useViewer } from "../session/session.ts";
@@ -21,11 +21,7 @@ export function Banners() {
           </p>
         )}
       </div>
-      {viewer?.isActive === false && (
-        <p className="notice warning banner">
-          {t.inactive} <Link to="/settings/account">{t.inactiveHelp}</Link>
-        </p>
-      )}
+      {viewer?.isActive === false && <ActivationBanner />}
       {suspension?.until && (
         <p className="notice danger banner">
           {t.suspended(formatDateTime(suspension.until), suspension.reason)}

@@ -1,5 +1,7 @@
 import { memo, useLayoutEffect, useRef } from "react";
 
+import { holdRemoteImages, showHeldImage } from "./remoteImages.ts";
+
 interface Props {
   /** Only what the server has sanitised: `bodyHtml`, `snippet` or `markdownPreview`. */
   html: string;
@@ -16,8 +18,9 @@ export const ServerHtml = memo(function ServerHtml({ html, className = "prose" }
     <div
       ref={ref}
       className={className}
+      onClick={showHeldImage}
       // eslint-disable-next-line no-restricted-syntax
-      dangerouslySetInnerHTML={{ __html: html }}
+      dangerouslySetInnerHTML={{ __html: holdRemoteImages(html) }}
     />
   );
 });
