@@ -1,6 +1,7 @@
 //! What an action is, and what it sees while it runs.
 
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
 use entity::Millis;
 use parking_lot::Mutex;
@@ -11,8 +12,13 @@ use sea_orm::{
 use crate::platform::clock;
 use crate::platform::error::Result;
 
+const STEP_TIME: Duration = Duration::from_millis(10);
+
 /// A change to the database. No other action, on any node, runs while it does, so it may read,
 /// decide and write without further locks.
+///
+/// Every other write waits meanwhile, so it must be short: parse text before it, and cut work that
+/// grows with the data into several actions.
 ///
 /// It runs again if it shares a commit with one that fails, so it must touch nothing but the
 /// transaction. Refusing before the first write spares the others that second run.
@@ -50,6 +56,7 @@ pub struct Transaction<E> {
     pub(super) sql: DatabaseTransaction,
     pub(super) events: Mutex<Vec<E>>,
     pub(super) has_errands: AtomicBool,
+    pub(super) locked_at: Instant,
     written: AtomicBool,
     now: Millis,
 }
@@ -60,6 +67,7 @@ impl<E> Transaction<E> {
             sql,
             events: Mutex::default(),
             has_errands: AtomicBool::new(false),
+            locked_at: Instant::now(),
             written: AtomicBool::new(false),
             now: clock::now(),
         }
@@ -67,6 +75,11 @@ impl<E> Transaction<E> {
 
     pub fn now(&self) -> Millis {
         self.now
+    }
+
+    /// Whether an action that works through items of uneven cost should leave the rest to its next step.
+    pub fn is_overdue(&self) -> bool {
+        self.locked_at.elapsed() >= STEP_TIME
     }
 
     /// Commits `event` with this action's rows.

@@ -3,9 +3,14 @@
 use std::any::Any;
 use std::panic::AssertUnwindSafe;
 use std::sync::Weak;
+use std::sync::atomic::AtomicU64;
+use std::time::{Duration, Instant};
 
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
+use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
+use prometheus_client::registry::Registry;
 use tokio::sync::{mpsc, oneshot};
 
 use super::transaction::{Batched, Transaction};
@@ -14,9 +19,13 @@ use crate::platform::error::{Error, Result};
 
 const QUEUE_LENGTH: usize = 4096;
 const ACTIONS_PER_COMMIT: usize = 64;
+/// A transaction this old starts no further action. The rest of its group take the next one.
+const COMMIT_AFTER: Duration = Duration::from_millis(25);
 
 pub struct Writer<E> {
     queue: mpsc::Sender<Box<dyn Queued<E>>>,
+    holds: Histogram,
+    longest_hold: Gauge<f64, AtomicU64>,
 }
 
 impl<E: Event> Writer<E> {
@@ -32,10 +41,20 @@ impl<E: Event> Writer<E> {
                         group.push(queued);
                     }
                 }
-                commit_group(&store, group).await;
+                while !group.is_empty() {
+                    commit_some(&store, &mut group).await;
+                }
             }
         });
-        Self { queue }
+        // From 0.4 ms to 13 s, with a bound at 50 ms.
+        let holds = Histogram::new(exponential_buckets(0.05 / 128.0, 2.0, 16));
+        Self { queue, holds, longest_hold: Gauge::default() }
+    }
+
+    fn note_hold(&self, since: Instant) {
+        let seconds = since.elapsed().as_secs_f64();
+        self.holds.observe(seconds);
+        self.longest_hold.set(self.longest_hold.get().max(seconds));
     }
 
     pub async fn submit<A: Batched<E>>(&self, action: A) -> Result<A::Output> {
@@ -45,6 +64,15 @@ impl<E: Event> Writer<E> {
             Box::new(Batch { actions: vec![action], callers: vec![reply], outcomes: None });
         self.queue.send(queued).await.map_err(|_| stopped())?;
         outcome.await.map_err(|_| stopped())?
+    }
+}
+
+impl<E> Store<E> {
+    pub fn register_write_metrics(&self, registry: &mut Registry) {
+        let help = "How long each transaction held the write lock";
+        registry.register("write_lock_held_seconds", help, self.writer.holds.clone());
+        let help = "The longest that this node has held the write lock since it started";
+        registry.register("write_lock_longest_seconds", help, self.writer.longest_hold.clone());
     }
 }
 
@@ -96,6 +124,8 @@ impl<E: Event, A: Batched<E>> Queued<E> for Batch<A, A::Output> {
 
 enum Attempt<E> {
     Committed {
+        /// How many of the group ran, from its first.
+        ran: usize,
         events: Vec<Recorded<E>>,
         has_jobs: bool,
     },
@@ -103,52 +133,58 @@ enum Attempt<E> {
     SpoiledBy(usize),
 }
 
-async fn commit_group<E: Event>(store: &Store<E>, mut group: Vec<Box<dyn Queued<E>>>) {
-    let failure = loop {
-        match attempt(store, &mut group).await {
-            Ok(Attempt::Committed { events, has_jobs }) => {
-                if let Some(last) = events.last() {
-                    store.bus.announce(last.position);
-                    store.journal.apply_own(events).await;
-                }
-                if has_jobs {
-                    store.jobs_waiting.notify_one();
-                }
-                break None;
+/// Runs the first of the group, as many as there is time for, and takes them out of it.
+async fn commit_some<E: Event>(store: &Store<E>, group: &mut Vec<Box<dyn Queued<E>>>) {
+    match hold_lock(store, group).await {
+        Ok(Attempt::Committed { ran, events, has_jobs }) => {
+            if let Some(last) = events.last() {
+                store.bus.announce(last.position);
+                store.journal.apply_own(events).await;
             }
-            Ok(Attempt::SpoiledBy(index)) => {
-                group.remove(index).reply(None);
-                if group.is_empty() {
-                    return;
-                }
+            if has_jobs {
+                store.jobs_waiting.notify_one();
             }
-            Err(error) => {
-                // A commit that reports failure may still have happened.
-                store.journal.doubt();
-                break Some(error);
-            }
+            group.drain(..ran).for_each(|queued| queued.reply(None));
         }
-    };
-    for queued in group {
-        queued.reply(failure.clone());
+        Ok(Attempt::SpoiledBy(index)) => group.remove(index).reply(None),
+        Err(error) => {
+            // A commit that reports failure may still have happened.
+            store.journal.doubt();
+            group.drain(..).for_each(|queued| queued.reply(Some(error.clone())));
+        }
     }
 }
 
-async fn attempt<E: Event>(
+async fn hold_lock<E: Event>(
     store: &Store<E>,
     group: &mut [Box<dyn Queued<E>>],
 ) -> Result<Attempt<E>> {
     let tx = Transaction::new(store.db.begin_write().await?);
-    for (index, queued) in group.iter_mut().enumerate() {
+    let locked_at = tx.locked_at;
+    let outcome = attempt(store, tx, group).await;
+    store.writer.note_hold(locked_at);
+    outcome
+}
+
+async fn attempt<E: Event>(
+    store: &Store<E>,
+    tx: Transaction<E>,
+    group: &mut [Box<dyn Queued<E>>],
+) -> Result<Attempt<E>> {
+    let mut ran = 0;
+    for queued in group {
         let failure = queued.run(&tx).await;
         let written = tx.take_written();
         match failure {
             Some(outage @ Error::Unavailable { .. }) => return Err(outage),
             Some(error) if written || matches!(error, Error::Internal { .. }) => {
                 tx.sql.rollback().await?;
-                return Ok(Attempt::SpoiledBy(index));
+                return Ok(Attempt::SpoiledBy(ran));
             }
-            _ => {}
+            _ => ran += 1,
+        }
+        if tx.locked_at.elapsed() >= COMMIT_AFTER {
+            break;
         }
     }
     let (now, events) = (tx.now(), std::mem::take(&mut *tx.events.lock()));
@@ -158,5 +194,5 @@ async fn attempt<E: Event>(
     if tx.has_errands.into_inner() {
         store.errands_waiting.send_replace(());
     }
-    Ok(Attempt::Committed { events, has_jobs })
+    Ok(Attempt::Committed { ran, events, has_jobs })
 }
