@@ -39,7 +39,7 @@ pub mod rank_progress;
 pub mod report;
 pub mod reputation_change;
 pub mod review_case;
-pub mod score_fall;
+pub mod score_change;
 pub mod search_backlog;
 pub mod search_document;
 pub mod search_progress;

@@ -22,6 +22,8 @@ pub struct Model {
     pub last_post: i64,
     pub last_member: i64,
     pub last_reputation_change: i64,
+    /// Of `reputation_change` too: the last that was searched for changes that cancel out.
+    pub last_compacted_change: i64,
 }
 
 #[derive(Clone, Copy, Debug, EnumIter, DeriveRelation)]

@@ -21,7 +21,7 @@ pub struct Model {
     /// What it counts against its owner's quota.
     pub bytes: i32,
     pub created_at: Millis,
-    /// When to delete it, if nothing uses it by then.
+    /// When to delete it, if nothing uses it by then. Set when a holder lets go of it.
     pub sweep_at: Option<Millis>,
 }
 

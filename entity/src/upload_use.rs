@@ -1,4 +1,4 @@
-//! A post, message or avatar that shows an upload.
+//! A post, message, avatar or other holder that shows an upload.
 
 use sea_orm::entity::prelude::*;
 
@@ -7,7 +7,7 @@ use crate::UploadId;
 #[derive(Clone, Debug, PartialEq, Eq, DeriveEntityModel)]
 #[sea_orm(table_name = "upload_use")]
 pub struct Model {
-    /// An id times 4, plus 1 for a post, 2 for a message or 3 for a member's avatar.
+    /// An id times 16, plus a number for its kind. `features::media::uses::Holder` lists them.
     #[sea_orm(primary_key, auto_increment = false)]
     pub holder: i64,
     #[sea_orm(primary_key, auto_increment = false)]

@@ -9,6 +9,7 @@ mod m0006_statistics;
 mod m0007_score_falls;
 mod m0008_webhooks;
 mod m0009_lifting;
+mod m0010_holders_and_paging;
 mod tables;
 
 pub use sea_orm_migration::MigratorTrait;
@@ -31,6 +32,7 @@ impl MigratorTrait for Migrator {
             Box::new(m0007_score_falls::Migration),
             Box::new(m0008_webhooks::Migration),
             Box::new(m0009_lifting::Migration),
+            Box::new(m0010_holders_and_paging::Migration),
         ]
     }
 }

@@ -56,6 +56,7 @@ pub const TABLES: &[&str] = &[
     "lift",
     "lift_standing",
     "bar_path",
+    "score_change",
 ];
 
 /// The search index, which differs between the databases and is made again from the posts.

@@ -7,6 +7,11 @@ use std::path::Path;
 use crate::structure::ROOT;
 use crate::support::*;
 
+/// Undoes the later migrations' changes to the schema, but not to the rows.
+pub const BACK_TO_FORMAT_9: &str = "DELETE FROM seaql_migrations WHERE version > 'm0010'; \
+    DROP TABLE score_change; CREATE TABLE score_fall (post_id BIGINT); \
+    DROP INDEX search_backlog_post; ALTER TABLE rank_progress DROP COLUMN last_compacted_change";
+
 /// Later versions may read more than was stored, but all of that must be there.
 async fn assert_opens_whole(site: &Site, folder: &Path) {
     let expected: Value =
@@ -74,6 +79,7 @@ async fn a_database_of_a_newer_version_is_refused() {
 #[tokio::test]
 async fn a_database_is_not_migrated_under_a_running_server() {
     let (site, node) = Site::running().await;
+    site.sql(BACK_TO_FORMAT_9).await;
     site.sql("DELETE FROM seaql_migrations WHERE version > 'm0008'; DROP TABLE webhook; DROP TABLE webhook_delivery; DROP TABLE lift; DROP TABLE lift_standing; DROP TABLE bar_path").await;
     for command in [&["serve"][..], &["user", "create", "ann"]] {
         assert!(

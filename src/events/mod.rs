@@ -2,12 +2,13 @@
 //!
 //! They are stored as JSON in the journal and the outbox, so a released shape must stay readable.
 
+mod outdating;
+
 use entity::post::Kind;
-use entity::{MemberId, MessageId, NotificationId, PostId, Source, TagId};
+use entity::{MemberId, MessageId, Millis, NotificationId, PostId, Source, TagId};
 use serde::{Deserialize, Serialize};
 
-use crate::platform::cache::{Cache, Scope};
-use crate::platform::store;
+pub use self::outdating::{Subject, VOTE_BLOCK, start_of_vote_block};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Event {
@@ -53,6 +54,8 @@ pub enum Event {
     UploadsChanged {
         stems: Vec<String>,
     },
+    /// Something began or ceased to show an upload.
+    UploadUsesChanged,
     /// Some of what a deleted account left behind was removed.
     Erased,
     Posted {
@@ -64,6 +67,14 @@ pub enum Event {
         post: PostRef,
         editor: MemberId,
         mentioned: Vec<MemberId>,
+        /// The title and the tags are as they were.
+        #[serde(default)]
+        is_body_only: bool,
+    },
+    /// An edited question's answers are yet to be indexed again, from the one after this time and id.
+    AnswersLeftToIndex {
+        question: PostId,
+        after: (Millis, PostId),
     },
     /// Or held or hidden. `under` holds the answers and comments that went with it.
     Deleted {
@@ -72,6 +83,12 @@ pub enum Event {
     },
     Restored {
         post: PostRef,
+        under: Vec<PostId>,
+    },
+    /// Some of the many posts under a deleted or restored one have followed it.
+    Cascaded {
+        thread: PostId,
+        parents: Vec<PostId>,
         under: Vec<PostId>,
     },
     /// These members' answers went out of sight with their question, or returned with it.
@@ -99,6 +116,10 @@ pub enum Event {
         is_downvote: bool,
         upvotes: i32,
         downvotes: i32,
+    },
+    /// Changes that cancel out have left the member's history.
+    ReputationCompacted {
+        member: MemberId,
     },
     BookmarksChanged {
         member: MemberId,
@@ -164,6 +185,19 @@ pub enum MessageChange {
     Cleared,
 }
 
+impl Event {
+    /// The posts that went out of sight with it, or came back.
+    pub fn moved_posts(&self) -> Vec<PostId> {
+        match self {
+            Self::Deleted { post, under } | Self::Restored { post, under } => {
+                [&[post.id], &under[..]].concat()
+            }
+            Self::Cascaded { under, .. } => under.clone(),
+            _ => Vec::new(),
+        }
+    }
+}
+
 /// A post and where it stands.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct PostRef {
@@ -221,153 +255,5 @@ impl Stream {
             | Event::AcceptanceChanged { post, .. } => Some(Self::Thread(post.thread)),
             _ => None,
         }
-    }
-}
-
-/// How many post ids share an entry of a member's votes.
-pub const VOTE_BLOCK: i64 = 1024;
-
-pub fn start_of_vote_block(post: PostId) -> i64 {
-    post.0 - post.0 % VOTE_BLOCK
-}
-
-/// The groups of cached values that events outdate.
-#[derive(Hash)]
-pub enum Subject<'a> {
-    /// A member's row and reputation history.
-    Member(MemberId),
-    Usernames,
-    Settings,
-    SignIn(&'a str),
-    Upload(&'a str),
-    /// A post's row, with its counts.
-    Post(PostId),
-    /// A post's body, tags, credit and revisions.
-    PostContent(PostId),
-    /// A post's answers or its comments: which, and in what order.
-    Children(PostId, Kind),
-    PostsBy(MemberId),
-    /// The lists of questions that no vote or answer changes.
-    Questions,
-    QuestionsByCounts,
-    /// The ranked lists of questions, and the leaderboards.
-    Standings,
-    Tag(TagId),
-    /// The names and the order of all tags.
-    Tags,
-    /// A member's votes on the block of post ids that starts here.
-    VotesBy(MemberId, i64),
-    BookmarksOf(MemberId),
-    BlocksBy(MemberId),
-    FollowsBy(MemberId),
-    FollowersOf(Source),
-    /// The strength leaderboards.
-    Lifts,
-}
-
-impl Subject<'_> {
-    pub fn scope(self) -> Option<Scope> {
-        Some(Scope::of(self))
-    }
-}
-
-impl store::Event for Event {
-    fn stream(&self) -> Option<String> {
-        Stream::of(self).map(Stream::name)
-    }
-
-    fn invalidate(&self, cache: &Cache) {
-        let outdate = |subject: Subject<'_>| cache.invalidate(Scope::of(subject));
-        match self {
-            Self::MemberJoined { member } | Self::ProfileChanged { member } => {
-                outdate(Subject::Member(*member));
-                outdate(Subject::Usernames);
-                outdate(Subject::Standings);
-            }
-            Self::SignInRevoked { token_hash }
-            | Self::SignInRenewed { token_hash }
-            | Self::SignInRightsChanged { token_hash } => outdate(Subject::SignIn(token_hash)),
-            Self::UploadsChanged { stems } => {
-                stems.iter().for_each(|stem| outdate(Subject::Upload(stem)))
-            }
-            Self::SettingsChanged => outdate(Subject::Settings),
-            Self::Posted { post, .. } | Self::Edited { post, .. } | Self::Marked { post } => {
-                outdate_post_and_lists(post, outdate)
-            }
-            Self::Deleted { post, under } | Self::Restored { post, under } => {
-                outdate_post_and_lists(post, outdate);
-                for id in under.iter().copied().chain([post.id]) {
-                    outdate(Subject::Post(id));
-                    outdate(Subject::Children(id, Kind::Answer));
-                    outdate(Subject::Children(id, Kind::Comment));
-                }
-            }
-            Self::AnswersMoved { authors } => {
-                authors.iter().for_each(|author| outdate(Subject::PostsBy(*author)))
-            }
-            Self::AcceptanceChanged { post, .. } => outdate_standing(post, outdate),
-            Self::Viewed { questions } => {
-                questions.iter().for_each(|id| outdate(Subject::Post(*id)))
-            }
-            Self::TagsChanged { tags } => {
-                tags.iter().for_each(|id| outdate(Subject::Tag(*id)));
-                outdate(Subject::Tags);
-            }
-            Self::Voted { post, voter, .. } => {
-                outdate_standing(post, outdate);
-                outdate(Subject::VotesBy(*voter, start_of_vote_block(post.id)));
-            }
-            Self::Ranked => outdate(Subject::Standings),
-            Self::BookmarksChanged { member } => outdate(Subject::BookmarksOf(*member)),
-            Self::BlocksChanged { member } => outdate(Subject::BlocksBy(*member)),
-            Self::FollowChanged { member, source, .. } => {
-                outdate(Subject::FollowsBy(*member));
-                outdate(Subject::FollowersOf(*source));
-            }
-            Self::LiftsChanged => outdate(Subject::Lifts),
-            Self::BarPathChanged { .. }
-            | Self::Notified { .. }
-            | Self::PostHeld { .. }
-            | Self::PostHidden { .. }
-            | Self::MessageHeld { .. }
-            | Self::CasesChanged
-            | Self::Announced { .. }
-            | Self::InboxChanged { .. }
-            | Self::FollowersLeftToTell { .. }
-            | Self::TimelinesGrew
-            | Self::MessagesChanged { .. }
-            | Self::Typing { .. }
-            | Self::Viewing { .. } => {}
-            Self::Imported | Self::Erased | Self::Recounted { .. } => cache.invalidate_all(),
-        }
-    }
-}
-
-/// A post, the lists that may hold it, and the parent that counts it.
-fn outdate_post_and_lists(post: &PostRef, outdate: impl Fn(Subject<'_>)) {
-    outdate(Subject::Post(post.id));
-    outdate(Subject::PostContent(post.id));
-    post.author.into_iter().for_each(|author| outdate(Subject::PostsBy(author)));
-    match post.parent {
-        Some(parent) => {
-            outdate(Subject::Post(parent));
-            outdate(Subject::Children(parent, post.kind));
-        }
-        None => outdate(Subject::Questions),
-    }
-    if post.kind != Kind::Comment {
-        outdate(Subject::QuestionsByCounts);
-        outdate(Subject::Standings);
-    }
-}
-
-/// A post's rank among its peers, and its author's reputation.
-fn outdate_standing(post: &PostRef, outdate: impl Fn(Subject<'_>)) {
-    outdate(Subject::Post(post.id));
-    post.author.into_iter().for_each(|author| outdate(Subject::Member(author)));
-    match post.kind {
-        Kind::Question => outdate(Subject::QuestionsByCounts),
-        Kind::Answer => outdate(Subject::Children(post.thread, Kind::Answer)),
-        Kind::Comment => {}
     }
 }
