@@ -117,6 +117,17 @@ pub async fn per_owner<K: Clone + Eq + Hash, L: Eq + Hash>(
     split: impl Fn(&K) -> (i64, L, &Window),
     listing: impl Fn(L) -> Listing,
 ) -> Result<HashMap<K, Page>> {
+    stamped_per_owner(db, keys, split, listing, None).await
+}
+
+/// As [`per_owner`], with the stamp of [`Listing::stamped_page`].
+pub async fn stamped_per_owner<K: Clone + Eq + Hash, L: Eq + Hash>(
+    db: &DatabaseConnection,
+    keys: &[K],
+    split: impl Fn(&K) -> (i64, L, &Window),
+    listing: impl Fn(L) -> Listing,
+    stamp: Option<Expr>,
+) -> Result<HashMap<K, Page>> {
     let mut groups = HashMap::<_, HashMap<i64, &K>>::new();
     for key in keys {
         let (owner, list, window) = split(key);
@@ -124,17 +135,32 @@ pub async fn per_owner<K: Clone + Eq + Hash, L: Eq + Hash>(
     }
     let mut pages = HashMap::new();
     for ((list, window), owners) in groups {
-        let found =
-            listing(list).page_per_owner(db, owners.keys().copied().collect(), window).await?;
-        pages.extend(found.into_iter().map(|(owner, page)| (owners[&owner].clone(), page)));
+        let ids = owners.keys().copied().collect();
+        let mut lists = HashMap::<i64, Vec<Place>>::new();
+        for (owner, place) in listing(list).places_of(db, ids, window, stamp.clone()).await? {
+            lists.entry(owner).or_default().push(place);
+        }
+        let page = |(owner, places)| (owners[&owner].clone(), Page::new(places, window));
+        pages.extend(lists.into_iter().map(page));
     }
     Ok(pages)
 }
 
 impl Listing {
     pub async fn page(self, db: &DatabaseConnection, window: &Window) -> Result<Page> {
-        let width = self.keys.len();
-        let rows = db.query_all(&self.query(window)?).await?;
+        self.stamped_page(db, window, None).await
+    }
+
+    /// Each place starts with the value of `stamp`, such as the list's version. One statement reads
+    /// both, so no write comes between them.
+    pub async fn stamped_page(
+        self,
+        db: &DatabaseConnection,
+        window: &Window,
+        stamp: Option<Expr>,
+    ) -> Result<Page> {
+        let (query, width) = self.query(window, stamp)?;
+        let rows = db.query_all(&query).await?;
         let places = rows.iter().map(|row| {
             (0..width).map(|index| row.try_get_by_index(index)).collect::<Result<_, _>>().map(Place)
         });
@@ -149,21 +175,8 @@ impl Listing {
         owners: Vec<i64>,
         window: &Window,
     ) -> Result<Page> {
-        let places = self.places_of(db, owners, window).await?;
+        let places = self.places_of(db, owners, window, None).await?;
         Ok(Page::new(places.into_iter().map(|(_, place)| place).collect(), window))
-    }
-
-    async fn page_per_owner(
-        self,
-        db: &DatabaseConnection,
-        owners: Vec<i64>,
-        window: &Window,
-    ) -> Result<HashMap<i64, Page>> {
-        let mut lists = HashMap::<i64, Vec<Place>>::new();
-        for (owner, place) in self.places_of(db, owners, window).await? {
-            lists.entry(owner).or_default().push(place);
-        }
-        Ok(lists.into_iter().map(|(owner, places)| (owner, Page::new(places, window))).collect())
     }
 
     /// A page's worth for each owner, all in the listing's order.
@@ -172,18 +185,24 @@ impl Listing {
         db: &DatabaseConnection,
         owners: Vec<i64>,
         window: &Window,
+        stamp: Option<Expr>,
     ) -> Result<Vec<(i64, Place)>> {
-        let (width, descending) = (self.keys.len(), self.order == Order::Desc);
-        let mut rows = db.integers_per_key(owners, &self.query(window)?, width).await?;
+        let descending = self.order == Order::Desc;
+        let (query, width) = self.query(window, stamp)?;
+        let mut rows = db.integers_per_key(owners, &query, width).await?;
         rows.sort_unstable_by(|(_, a), (_, b)| if descending { b.cmp(a) } else { a.cmp(b) });
         Ok(rows.into_iter().map(|(owner, keys)| (owner, Place(keys[..].into()))).collect())
     }
 
-    fn query(self, window: &Window) -> Result<SelectStatement> {
+    /// With the number of its columns.
+    fn query(self, window: &Window, stamp: Option<Expr>) -> Result<(SelectStatement, usize)> {
         let Self { mut rows, keys, order } = self;
         rows.clear_selects().limit(u64::from(window.first) + 1);
-        for (index, key) in keys.iter().enumerate() {
-            rows.expr_as(key.clone().cast_as("BIGINT"), format!("c{index}"));
+        let width = stamp.iter().len() + keys.len();
+        for (index, column) in stamp.iter().chain(&keys).enumerate() {
+            rows.expr_as(column.clone().cast_as("BIGINT"), format!("c{index}"));
+        }
+        for key in &keys {
             rows.order_by_expr(key.clone(), order.clone());
         }
         if let Some(Place(after)) = &window.after {
@@ -194,6 +213,6 @@ impl Listing {
                 (Expr::tuple(keys), Expr::tuple(after.iter().copied().map(Expr::val)));
             rows.and_where(if order == Order::Desc { row.lt(bound) } else { row.gt(bound) });
         }
-        Ok(rows)
+        Ok((rows, width))
     }
 }

@@ -1,3 +1,7 @@
+use rand::SeedableRng;
+use rand::rngs::StdRng;
+use rand::seq::IndexedRandom;
+
 use crate::support::*;
 
 /// Follows `endCursor` to the end, and returns every node's `field`. `LIST` in the query stands for
@@ -164,4 +168,57 @@ async fn nodes_answers_each_id_in_its_place() {
     assert_eq!(node.send(nested, json!({ "ids": [kept] })).await.get("errors"), None);
     let many = node.send(nested, json!({ "ids": vec![&kept; 100] })).await;
     assert_eq!(error_code(&many), "TOO_COMPLEX");
+}
+
+#[tokio::test]
+async fn lists_by_score_keep_the_order_of_their_first_page_whatever_moves() {
+    let (site, node) = Site::running().await;
+    let (ann, bob, cy) =
+        (node.member("ann").await, node.member("bob").await, node.member("cy").await);
+    let (mut questions, mut answers) = (Vec::new(), Vec::new());
+    for _ in 0..9 {
+        questions.push(ann.ask_tagged("Why?", &["all"]).await);
+        answers.push(ann.answer(&questions[0], "So.").await);
+    }
+    let mut random = StdRng::seed_from_u64(7);
+    for (list, pointer, posts) in [
+        (format!("question(id: {}) {{ answers(PAGE }}", questions[0]), "/answers", &answers),
+        ("questions(order: TOP, PAGE".into(), "", &questions),
+        (r#"questions(order: TOP, tag: "all", PAGE"#.into(), "", &questions),
+    ] {
+        let read = async |first: usize, after: &Value| {
+            let page = format!(
+                "first: {first}, after: {after}) {{ nodes {{ id }} pageInfo {{ hasNextPage endCursor }} }}"
+            );
+            node.get(&format!("{{ {} }}", list.replace("PAGE", &page)))
+                .await
+                .pointer_mut(pointer)
+                .unwrap()
+                .take()
+        };
+        for _ in 0..3 {
+            let (expected, mut page) = (read(100, &Value::Null).await, read(2, &Value::Null).await);
+            let mut seen = page["nodes"].as_array().unwrap().clone();
+            while page["pageInfo"]["hasNextPage"] == true {
+                for voter in [&bob, &cy, &bob, &cy] {
+                    let direction = ["UP", "DOWN", "NONE"].choose(&mut random).unwrap();
+                    voter.vote(posts.choose(&mut random).unwrap(), direction).await;
+                }
+                ann.change("acceptAnswer", json!({ "answerId": answers.choose(&mut random) }))
+                    .await;
+                page = read(2, &page["pageInfo"]["endCursor"]).await;
+                seen.extend(page["nodes"].as_array().unwrap().clone());
+            }
+            assert_eq!(json!(seen), expected["nodes"], "{list}");
+            assert_ne!(read(100, &Value::Null).await["nodes"], expected["nodes"], "nothing moved");
+        }
+    }
+
+    // The earlier scores are kept as long as the journal, whose last event stays.
+    ann.ask("How?").await;
+    node.stop().await;
+    site.sql("UPDATE event SET created_at = 0").await;
+    assert!(site.count("score_change").await > 0);
+    let _node = site.start().await;
+    eventually("pruning", async || site.count("score_change").await == 0).await;
 }

@@ -6,7 +6,8 @@ use entity::{MemberId, PostId};
 use sea_orm::sea_query::Expr;
 use sea_orm::{ColumnTrait, EntityTrait, QueryFilter};
 
-use super::{CHANGES_PER_MEMBER, access};
+use super::lists::ANSWER_RANK;
+use super::{CHANGES_PER_MEMBER, access, score_changes};
 use crate::events::Event;
 use crate::features::accounts::reputation::{self, Gain};
 use crate::features::accounts::{Caller, gate};
@@ -53,20 +54,25 @@ impl Action<Event> for SetAccepted {
             return Ok(Acceptance { answer, replaced: None });
         }
         let mut replaced = None;
-        if self.is_accepted {
-            let answers = Entity::find()
-                .filter(Column::ParentId.eq(question.id))
-                .filter(access::is_kind(Kind::Answer));
-            if let Some(accepted) = answers.filter(Column::IsAccepted.eq(true)).one(tx).await? {
-                replaced = Some(flip(tx, &question, accepted).await?);
-            }
+        if self.is_accepted
+            && let Some(accepted) = accepted_answer(tx, question.id).await?
+        {
+            replaced = Some(flip(tx, &question, accepted).await?);
         }
         Ok(Acceptance { answer: flip(tx, &question, answer).await?, replaced })
     }
 }
 
+/// In any state. It is found by its rank, which an index holds, so no other answer is read.
+pub(super) async fn accepted_answer(tx: &Transaction, question: PostId) -> Result<Option<Model>> {
+    let answers =
+        Entity::find().filter(Column::ParentId.eq(question)).filter(access::is_kind(Kind::Answer));
+    Ok(answers.filter(Expr::cust(format!("{ANSWER_RANK} < {}", i32::MIN))).one(tx).await?)
+}
+
 /// Accepts an answer that is not accepted, or the reverse, and returns it as it now is.
 pub(super) async fn flip(tx: &Transaction, question: &Model, answer: Model) -> Result<Model> {
+    score_changes::record(tx, vec![answer.id]).await?;
     let answer = Model { is_accepted: !answer.is_accepted, ..answer };
     let update = Entity::update_many().col_expr(Column::IsAccepted, Expr::val(answer.is_accepted));
     update.filter(Column::Id.eq(answer.id)).exec(tx).await?;

@@ -9,7 +9,7 @@ use sea_orm::{
     ColumnTrait, DatabaseConnection, EntityTrait, Order, QueryFilter, QuerySelect, QueryTrait,
 };
 
-use super::{access, score_falls};
+use super::{access, score_changes};
 use crate::events::Subject;
 use crate::platform::cache::Scope;
 use crate::platform::db::{Dialect, each_key, finds_a_row};
@@ -18,7 +18,7 @@ use crate::platform::page::{self, Listing, Page, Place, Window};
 use crate::platform::store::Lookup;
 
 /// Lowest for the accepted answer, then for the highest score. Spelled as in `post_answers`.
-const ANSWER_RANK: &str = "(CASE WHEN is_accepted THEN -4294967296 ELSE 0 END - score)";
+pub(super) const ANSWER_RANK: &str = "(CASE WHEN is_accepted THEN -4294967296 ELSE 0 END - score)";
 
 fn readable(kind: Kind) -> SelectStatement {
     Entity::find().filter(access::is_kind(kind)).filter(access::readable()).into_query()
@@ -120,7 +120,9 @@ impl Lookup for QuestionPage {
             let listing = key.listing(db).await?;
             let page = match key.order {
                 QuestionOrder::Newest => listing.page(db, &key.window).await?,
-                QuestionOrder::Top => score_falls::page(db, listing, &key.window).await?,
+                QuestionOrder::Top => {
+                    score_changes::page(db, score_changes::QUESTIONS, listing, &key.window).await?
+                }
             };
             pages.insert(key.clone(), page);
         }
@@ -140,10 +142,10 @@ pub enum ChildOrder {
     Newest,
 }
 
-/// Posts of one kind whose `owner` column is the key at hand.
-fn owned_listing(owner: Column, kind: Kind, order: ChildOrder) -> Listing {
+/// Posts of one kind whose `owner` column has this id.
+fn owned_listing(owner: Column, id: Expr, kind: Kind, order: ChildOrder) -> Listing {
     let mut rows = readable(kind);
-    rows.and_where(owner.into_expr().eq(each_key()));
+    rows.and_where(owner.into_expr().eq(id));
     let rank = (order == ChildOrder::Top).then(|| Expr::cust(ANSWER_RANK));
     let keys = rank.into_iter().chain([Column::CreatedAt, Column::Id].map(Column::into_expr));
     Listing {
@@ -162,6 +164,12 @@ pub struct ChildPage {
     pub window: Window,
 }
 
+impl ChildPage {
+    fn split(&self) -> (i64, (Kind, ChildOrder), &Window) {
+        (self.parent.0, (self.kind, self.order), &self.window)
+    }
+}
+
 impl Lookup for ChildPage {
     type Value = Page;
 
@@ -170,9 +178,23 @@ impl Lookup for ChildPage {
     }
 
     async fn fetch(db: &DatabaseConnection, keys: &[Self]) -> Result<HashMap<Self, Page>> {
-        let listing = |(kind, order)| owned_listing(Column::ParentId, kind, order);
-        page::per_owner(db, keys, |key| (key.parent.0, (key.kind, key.order), &key.window), listing)
-            .await
+        let listing = |parent, (kind, order)| owned_listing(Column::ParentId, parent, kind, order);
+        let of_each = |list| listing(each_key(), list);
+        let (top, by_age): (Vec<_>, Vec<_>) =
+            keys.iter().cloned().partition(|key| key.order == ChildOrder::Top);
+        let (first, later): (Vec<_>, Vec<_>) =
+            top.into_iter().partition(|key| key.window.after.is_none());
+        let mut pages = page::per_owner(db, &by_age, Self::split, of_each).await?;
+        let stamp = Some(score_changes::last_change(each_key()));
+        pages.extend(page::stamped_per_owner(db, &first, Self::split, of_each, stamp).await?);
+        // A cursor belongs to one question, so there is nothing to batch.
+        for key in later {
+            let (parent, list, window) = key.split();
+            let page =
+                score_changes::page(db, parent, listing(parent.into(), list), window).await?;
+            pages.insert(key, page);
+        }
+        Ok(pages)
     }
 
     fn heap_bytes(page: &Page) -> usize {
@@ -196,7 +218,7 @@ impl Lookup for AuthorPage {
     }
 
     async fn fetch(db: &DatabaseConnection, keys: &[Self]) -> Result<HashMap<Self, Page>> {
-        let listing = |kind| owned_listing(Column::AuthorId, kind, ChildOrder::Newest);
+        let listing = |kind| owned_listing(Column::AuthorId, each_key(), kind, ChildOrder::Newest);
         page::per_owner(db, keys, |key| (key.author.0, key.kind, &key.window), listing).await
     }
 

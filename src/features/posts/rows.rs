@@ -7,7 +7,7 @@ use entity::{MemberId, Millis, PostId, post_credit, post_revision, post_text};
 use sea_orm::sea_query::{Expr, ExprTrait};
 use sea_orm::{ColumnTrait, EntityTrait, IntoActiveModel, NotSet, QueryFilter, QuerySelect, Set};
 
-use super::{Body, access, removal, score_falls, tags};
+use super::{Body, access, removal, score_changes, tags};
 use crate::content::text;
 use crate::features::Transaction;
 use crate::features::accounts::reputation;
@@ -221,15 +221,13 @@ pub(super) async fn count_on_parents(tx: &Transaction, posts: &[Model], step: i3
     Ok(())
 }
 
-/// Stores the vote counts of posts, each given with the score that it had.
-pub async fn set_votes(tx: &Transaction, posts: Vec<(&Model, i32)>) -> Result<()> {
-    let counts =
-        posts.iter().map(|(post, _)| [post.id.0, post.upvotes.into(), post.downvotes.into()]);
+/// Stores the vote counts of posts.
+pub async fn set_votes(tx: &Transaction, posts: Vec<&Model>) -> Result<()> {
+    let ranked = posts.iter().filter(|post| post.kind != Kind::Comment);
+    score_changes::record(tx, ranked.map(|post| post.id).collect()).await?;
+    let counts = posts.iter().map(|post| [post.id.0, post.upvotes.into(), post.downvotes.into()]);
     let assignments = "upvotes = c1, downvotes = c2, score = c1 - c2";
     tx.update_each::<Entity>(Column::Id, assignments, &counts.collect::<Vec<_>>()).await?;
-    let questions = || posts.iter().filter(|(post, _)| post.kind == Kind::Question);
-    let falls = questions().filter(|(question, before)| question.score < *before);
-    score_falls::record(tx, falls.map(|(question, before)| (question.id, *before)).collect())
-        .await?;
-    tags::copy_scores(tx, questions().map(|(question, _)| *question).collect()).await
+    tags::copy_scores(tx, posts.into_iter().filter(|post| post.kind == Kind::Question).collect())
+        .await
 }

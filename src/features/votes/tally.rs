@@ -1,6 +1,6 @@
 //! Counts any number of votes in memory, and then stores them in a fixed number of statements.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use entity::post::{self, Kind};
 use entity::reputation_change::Reason;
@@ -38,7 +38,7 @@ pub struct Tally<'a> {
     posts: HashMap<PostId, post::Model>,
     standing: HashMap<(MemberId, PostId), Direction>,
     changed: BTreeMap<(MemberId, PostId), Direction>,
-    scores_before: BTreeMap<PostId, i32>,
+    recounted: BTreeSet<PostId>,
     gains: Vec<Gain>,
 }
 
@@ -59,7 +59,7 @@ impl<'a> Tally<'a> {
             posts: posts.into_iter().map(|post| (post.id, post)).collect(),
             standing: standing.collect(),
             changed: BTreeMap::new(),
-            scores_before: BTreeMap::new(),
+            recounted: BTreeSet::new(),
             gains: Vec::new(),
         })
     }
@@ -76,7 +76,7 @@ impl<'a> Tally<'a> {
             return;
         }
         self.changed.insert((voter, post.id), after);
-        self.scores_before.entry(post.id).or_insert(post.score);
+        self.recounted.insert(post.id);
         let change = |side| i32::from(after == side) - i32::from(before == side);
         post.upvotes += change(Direction::Up);
         post.downvotes += change(Direction::Down);
@@ -117,8 +117,7 @@ impl<'a> Tally<'a> {
         let mut replace = OnConflict::columns([Column::MemberId, Column::PostId]);
         replace.update_columns([Column::Value, Column::CreatedAt]);
         tx.merge_all(cast, replace).await?;
-        let recounted = self.scores_before.iter().map(|(id, before)| (&self.posts[id], *before));
-        rows::set_votes(tx, recounted.collect()).await?;
+        rows::set_votes(tx, self.recounted.iter().map(|id| &self.posts[id]).collect()).await?;
         reputation::award(tx, self.gains).await
     }
 }
