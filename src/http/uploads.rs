@@ -7,22 +7,25 @@ use std::time::Duration;
 
 use axum::body::Body;
 use axum::extract::{ConnectInfo, Path, Request, State};
-use axum::http::StatusCode;
 use axum::http::header::{
     CACHE_CONTROL, CONTENT_LENGTH, CONTENT_SECURITY_POLICY, CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS,
 };
+use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, post};
 use tokio::sync::Semaphore;
 
-use super::assets::IMMUTABLE;
 use super::rejection::{JSON, Rejection, reject};
 use super::{body, client};
 use crate::content::image::Format;
-use crate::features::media::lookups;
+use crate::features::media::lookups::{self, Opened};
 use crate::features::media::upload::{self, Uploader};
 use crate::graphql::{Client, upload_json};
 use crate::platform::error::Error;
+
+/// A browser keeps what it has seen. A shared cache asks again, since the image's post may be hidden.
+const PUBLIC: &str = "public, max-age=31536000, s-maxage=60, immutable";
+const WITHHELD: &str = "private, no-store";
 
 static FILES: body::Limits = body::Limits {
     what: "file",
@@ -86,15 +89,20 @@ pub async fn take(
 
 pub async fn get(
     State(state): State<Arc<super::State>>,
+    ConnectInfo(peer): ConnectInfo<SocketAddr>,
     Path(file): Path<String>,
+    request_headers: HeaderMap,
 ) -> Result<Response, Rejection> {
     let missing = || reject(StatusCode::NOT_FOUND, "There is no such image.");
     let format = file.rsplit('.').next().and_then(Format::from_extension).ok_or_else(missing)?;
     state.executor.ensure_ready().await?;
-    let blob = lookups::open(&state.services, &file).await?.ok_or_else(missing)?;
+    let caller =
+        async { state.executor.identify(&client::identify(&state, peer, &request_headers)).await };
+    let Opened { blob, is_public } =
+        lookups::open(&state.services, &file, caller).await?.ok_or_else(missing)?;
     let headers = [
         (CONTENT_TYPE, format.media_type()),
-        (CACHE_CONTROL, IMMUTABLE),
+        (CACHE_CONTROL, if is_public { PUBLIC } else { WITHHELD }),
         (X_CONTENT_TYPE_OPTIONS, "nosniff"),
         (CONTENT_SECURITY_POLICY, "default-src 'none'; style-src 'unsafe-inline'; sandbox"),
     ];

@@ -29,6 +29,18 @@ pub async fn status(node: &Client, image: &Value) -> u16 {
     status.as_u16()
 }
 
+/// A new server, which has swept as if so many days had passed.
+pub async fn after_days(site: &Site, node: Node, days: i64) -> Node {
+    node.stop().await;
+    site.sql(&format!("UPDATE upload SET sweep_at = sweep_at - {}", days * 86_400_000)).await;
+    let node = site.start().await;
+    let due =
+        format!("upload WHERE sweep_at < {}", std::time::UNIX_EPOCH.elapsed().unwrap().as_millis());
+    eventually("the sweep", async || site.count(&due).await == 0).await;
+    site.finish_jobs().await;
+    node
+}
+
 async fn avatar_url(member: &Client) -> Value {
     member.get("{ viewer { user { avatarUrl } } }").await["user"]["avatarUrl"].take()
 }
@@ -41,7 +53,7 @@ async fn an_image_is_served_for_good_and_as_what_it_is() {
     let response = node.fetch(&image["url"]).await;
     for (name, value) in [
         ("content-type", "image/png"),
-        ("cache-control", "public, max-age=31536000, immutable"),
+        ("cache-control", "public, max-age=31536000, s-maxage=60, immutable"),
         ("x-content-type-options", "nosniff"),
     ] {
         assert_eq!(response.headers()[name], value);
@@ -150,11 +162,12 @@ async fn the_quota_holds_against_uploads_sent_at_once() {
 }
 
 #[tokio::test]
-async fn the_sweep_takes_only_what_nothing_has_used_for_a_week() {
+async fn the_sweep_takes_only_what_went_out_of_use_a_week_ago() {
     let (site, node) = Site::running().await;
     let (river, brook) = (node.member("river").await, node.member("brook").await);
     let upload = async || river.upload(picture(4)).await.unwrap();
-    let [unused, posted, edited_in, edited_out, in_deleted, avatar, sent] = [
+    let [unused, replaced, posted, edited_in, edited_out, in_deleted, avatar, sent] = [
+        upload().await,
         upload().await,
         upload().await,
         upload().await,
@@ -168,37 +181,23 @@ async fn the_sweep_takes_only_what_nothing_has_used_for_a_week() {
     let answer = river.answer(&question, &shown(&edited_out)).await;
     let html = format!("<img src={}>", edited_in["url"]);
     river.change("editPost", json!({ "postId": answer, "baseRevision": 1, "body": html })).await;
-    river
-        .change(
-            "deletePost",
-            json!({ "postId": river.answer(&question, &shown(&in_deleted)).await }),
-        )
-        .await;
+    let deleted = river.answer(&question, &shown(&in_deleted)).await;
+    river.change("deletePost", json!({ "postId": deleted })).await;
+    river.change("setAvatar", json!({ "uploadId": replaced["id"] })).await;
     river.change("setAvatar", json!({ "uploadId": avatar["id"] })).await;
     let message = river.message(&brook, &shown(&sent)).await;
 
-    let after_days = async |node: Node, days: i64| {
-        node.stop().await;
-        site.sql(&format!("UPDATE upload SET sweep_at = sweep_at - {}", days * 86_400_000)).await;
-        let node = site.start().await;
-        let due = format!(
-            "upload WHERE sweep_at < {}",
-            std::time::UNIX_EPOCH.elapsed().unwrap().as_millis()
-        );
-        eventually("the sweep", async || site.count(&due).await == 0).await;
-        site.finish_jobs().await;
-        node
-    };
-    let node = after_days(node, 6).await;
-    assert_eq!(status(&node, &unused).await, 200);
-    let node = after_days(node, 1).await;
-    assert_eq!((status(&node, &unused).await, stored_files(&site)), (404, 18));
+    let node = after_days(&site, node, 6).await;
+    assert_eq!(status(&node, &replaced).await, 200);
+    let node = after_days(&site, node, 1).await;
+    assert_eq!((status(&node, &replaced).await, stored_files(&site)), (404, 21));
 
     river.at(&node).change("setAvatar", json!({})).await;
     for member in [&river, &brook] {
         member.at(&node).change("deleteMessage", json!({ "messageId": message })).await;
     }
-    let node = after_days(node, 7).await;
+    let node = after_days(&site, node, 7).await;
+    river.at(&node).change("restorePost", json!({ "postId": deleted })).await;
     for (image, expected) in [
         (avatar, 404),
         (sent, 404),
@@ -206,10 +205,11 @@ async fn the_sweep_takes_only_what_nothing_has_used_for_a_week() {
         (edited_in, 200),
         (edited_out, 200),
         (in_deleted, 200),
+        (unused, 200),
     ] {
         assert_eq!(status(&node, &image).await, expected);
     }
-    assert_eq!(stored_files(&site), 12);
+    assert_eq!(stored_files(&site), 15);
 }
 
 #[tokio::test]

@@ -10,9 +10,11 @@ use sea_orm::{
     QueryTrait,
 };
 
+use super::access::{self, Withheld};
 use super::stem;
 use crate::events::Subject;
 use crate::features::Services;
+use crate::features::accounts::Caller;
 use crate::platform::blobs::{self, Blob};
 use crate::platform::cache::Scope;
 use crate::platform::db::Dialect;
@@ -20,17 +22,31 @@ use crate::platform::error::Result;
 use crate::platform::page::{FreshList, Listing, Window};
 use crate::platform::store::Lookup;
 
-/// `None` if no upload has a file of this name.
-pub async fn open(services: &Services, file: &str) -> Result<Option<Blob>> {
-    let Some(stem) = stem(file) else { return Ok(None) };
-    let upload = services.store.get(UploadByStem(stem.into())).await?;
-    if !upload.is_some_and(|upload| upload.files().iter().any(|name| *name == file)) {
+pub struct Opened {
+    pub blob: Blob,
+    pub is_public: bool,
+}
+
+/// `None` if no upload has a file of this name, or if it is withheld from the caller, who is
+/// identified only then.
+pub async fn open(
+    services: &Services,
+    file: &str,
+    caller: impl Future<Output = Result<Caller>>,
+) -> Result<Option<Opened>> {
+    let (store, Some(stem)) = (&services.store, stem(file)) else { return Ok(None) };
+    let upload = store.get(UploadByStem(stem.into())).await?;
+    let Some(upload) = upload.filter(|upload| upload.files().iter().any(|name| *name == file))
+    else {
+        return Ok(None);
+    };
+    let is_public = store.get(Withheld(upload.id)).await?.is_none();
+    if !is_public && !access::may_see_withheld(&store.db.reader, &caller.await?, &upload).await? {
         return Ok(None);
     }
-    stored(services, file)
-        .await?
-        .ok_or_else(|| blobs::failure(format!("it lacks {file}")))
-        .map(Some)
+    let blob = stored(services, file).await?;
+    let blob = blob.ok_or_else(|| blobs::failure(format!("it lacks {file}")))?;
+    Ok(Some(Opened { blob, is_public }))
 }
 
 /// A file that a row names. `None` if it was lost, or a crash kept it from being written.

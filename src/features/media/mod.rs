@@ -1,7 +1,9 @@
 //! Uploaded images: avatars, and pictures in posts and messages. Writes `upload` and `upload_use`.
 //!
-//! Access has one rule: whoever has a file's random name may fetch it, while its row exists.
+//! Whoever has a file's random name may fetch it while its row exists, unless `access` withholds it.
 
+mod access;
+pub mod addresses;
 mod avatar;
 pub mod lookups;
 pub mod removal;
@@ -18,7 +20,7 @@ use crate::platform::error::Mistake;
 /// What a file's name follows in its URL.
 pub const PATH: &str = "/uploads/";
 const STEM_BYTES: usize = 16;
-/// Long enough for a draft that waits over a weekend.
+/// After its last use. One that was never used may be in a draft, and stays until its room is needed.
 const KEPT_UNUSED: Duration = Duration::from_secs(7 * 24 * 3600);
 
 /// The part that an upload's three file names share.

@@ -6,14 +6,16 @@ use std::time::Duration;
 use entity::upload::{Column, Entity, Model};
 use entity::{MemberId, UploadId, member, upload_use};
 use sea_orm::sea_query::{Expr, ExprTrait};
-use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, QuerySelect};
+use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, QueryOrder, QuerySelect};
 use serde::{Deserialize, Serialize};
 
-use super::{no_such_upload, stem, uses};
+use super::lookups::used_bytes;
+use super::{KEPT_UNUSED, no_such_upload, stem, uses};
 use crate::events::Event;
 use crate::features::accounts::{Caller, gate, profile};
 use crate::features::audit::{self, Act};
 use crate::features::{Services, Store, Transaction};
+use crate::platform::clock::{self, millis};
 use crate::platform::db::Dialect;
 use crate::platform::error::{Mistake, Result};
 use crate::platform::rate_limit::Limit;
@@ -22,7 +24,16 @@ use crate::platform::store::{Action, Errand};
 const PER_MEMBER: Limit = Limit { name: "unload", attempts: 300, per: Duration::from_secs(600) };
 /// Few enough that one errand can delete their files from S3 in its time.
 const AT_ONCE: u64 = 50;
+const USES_AT_ONCE: u64 = 1000;
 
+/// Any number of posts may show an upload. Deletes some of those uses, and tells whether there may be more.
+async fn shed_uses(tx: &Transaction, uploads: &[Model]) -> Result<bool> {
+    let ids = tx.any_of(upload_use::Column::UploadId, uploads.iter().map(|upload| upload.id));
+    let shed = tx.delete_some(upload_use::Entity::find().filter(ids), USES_AT_ONCE).await?;
+    Ok(shed.len() as u64 == USES_AT_ONCE)
+}
+
+/// They must have no uses left.
 async fn remove(tx: &Transaction, uploads: Vec<Model>) -> Result<()> {
     if uploads.is_empty() {
         return Ok(());
@@ -33,12 +44,8 @@ async fn remove(tx: &Transaction, uploads: Vec<Model>) -> Result<()> {
             profile::set_avatar(tx, owner.id, None).await?;
         }
     }
-    let ids = || uploads.iter().map(|upload| upload.id);
-    upload_use::Entity::delete_many()
-        .filter(tx.any_of(upload_use::Column::UploadId, ids()))
-        .exec(tx)
-        .await?;
-    Entity::delete_many().filter(tx.any_of(Column::Id, ids())).exec(tx).await?;
+    let ids = uploads.iter().map(|upload| upload.id);
+    Entity::delete_many().filter(tx.any_of(Column::Id, ids)).exec(tx).await?;
     tx.record(Event::UploadsChanged {
         stems: uploads.iter().map(|upload| upload.stem.clone()).collect(),
     });
@@ -69,24 +76,59 @@ pub async fn delete_files(services: &Services, DeadFiles(files): DeadFiles) -> R
     Ok(())
 }
 
-/// Of an upload that could not be finished.
-pub(super) struct Discard(pub Model);
+/// Of uploads that nothing uses, such as one that could not be finished.
+pub(super) struct Discard(pub Vec<UploadId>);
 
 impl Action<Event> for Discard {
     type Output = ();
 
     async fn run(&self, tx: &Transaction) -> Result<()> {
-        remove(tx, vec![self.0.clone()]).await
+        remove_unused(tx, self.0.clone()).await
     }
+}
+
+/// Deletes the member's unused uploads of over a week ago, oldest first, until the rest take no more
+/// than `room`. If that cannot be reached, it deletes none.
+pub(super) async fn make_room(store: &Store, owner: MemberId, room: i64) -> Result<()> {
+    let db = &store.db.reader;
+    let mut excess = used_bytes(db, owner).await? - room;
+    if excess <= 0 {
+        return Ok(());
+    }
+    let spare = Entity::find()
+        .select_only()
+        .columns([Column::Id, Column::Bytes])
+        .filter(Column::OwnerId.eq(owner))
+        .filter(Column::CreatedAt.lt(clock::now() - millis(KEPT_UNUSED)))
+        .filter(uses::is_used().not())
+        .order_by_asc(Column::Id);
+    let mut chosen = Vec::new();
+    for (id, bytes) in spare.into_tuple::<(UploadId, i32)>().all(db).await? {
+        chosen.push(id);
+        excess -= i64::from(bytes);
+        if excess <= 0 {
+            for some in chosen.chunks(AT_ONCE as usize) {
+                store.write(Discard(some.into())).await?;
+            }
+            break;
+        }
+    }
+    Ok(())
 }
 
 /// Deletes the upload that one of its URLs names, even if posts show it. A moderator may delete anyone's.
 pub async fn delete(services: &Services, caller: &Caller, url: &str) -> Result<UploadId> {
     let member = gate::member_or_moderator(services, caller, &PER_MEMBER).await?;
     let stem = url.rsplit('/').next().and_then(stem).map(str::to_owned);
-    services.store.write(Delete { stem, member, is_moderator: caller.may_moderate() }).await
+    let step = Delete { stem, member, is_moderator: caller.may_moderate() };
+    loop {
+        if let Some(deleted) = services.store.write(step.clone()).await? {
+            return Ok(deleted);
+        }
+    }
 }
 
+#[derive(Clone)]
 struct Delete {
     stem: Option<String>,
     member: MemberId,
@@ -94,13 +136,17 @@ struct Delete {
 }
 
 impl Action<Event> for Delete {
-    type Output = UploadId;
+    /// `None` if it takes another step.
+    type Output = Option<UploadId>;
 
-    async fn run(&self, tx: &Transaction) -> Result<UploadId> {
+    async fn run(&self, tx: &Transaction) -> Result<Option<UploadId>> {
         let upload = tx.find_any::<Entity, _>(Column::Stem, self.stem.clone()).await?.pop();
         let upload =
             upload.filter(|upload| self.is_moderator || upload.owner_id == Some(self.member));
         let upload = upload.ok_or(Mistake { field: Some("url"), ..no_such_upload() })?;
+        if shed_uses(tx, std::slice::from_ref(&upload)).await? {
+            return Ok(None);
+        }
         if upload.owner_id != Some(self.member) {
             audit::record(
                 tx,
@@ -112,11 +158,11 @@ impl Action<Event> for Delete {
             .await?;
         }
         let id = upload.id;
-        remove(tx, vec![upload]).await.map(|()| id)
+        remove(tx, vec![upload]).await.map(|()| Some(id))
     }
 }
 
-/// Deletes the uploads that nothing has used for a week.
+/// Deletes the uploads whose last use ended a week ago.
 pub async fn sweep(store: &Store) -> Result<()> {
     while store.write(Sweep).await? {}
     Ok(())
@@ -145,6 +191,11 @@ impl Action<Event> for Sweep {
 /// Removes some of a closed account's uploads, and tells whether there were any.
 pub async fn forget(tx: &Transaction, member: MemberId) -> Result<bool> {
     let uploads = Entity::find().filter(Column::OwnerId.eq(member)).limit(AT_ONCE).all(tx).await?;
-    let has_any = !uploads.is_empty();
-    remove(tx, uploads).await.map(|()| has_any)
+    if uploads.is_empty() {
+        return Ok(false);
+    }
+    if !shed_uses(tx, &uploads).await? {
+        remove(tx, uploads).await?;
+    }
+    Ok(true)
 }

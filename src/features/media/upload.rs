@@ -11,12 +11,12 @@ use sea_orm::{EntityTrait, NotSet, Set};
 use tokio::sync::Mutex;
 
 use super::lookups::used_bytes;
-use super::{KEPT_UNUSED, STEM_BYTES, removal};
+use super::{STEM_BYTES, removal};
 use crate::content::image::{self, Picture, Prepared};
 use crate::events::Event;
 use crate::features::accounts::{Caller, gate, members};
 use crate::features::{Services, Transaction};
-use crate::platform::clock::millis;
+
 use crate::platform::digest::random_hex;
 use crate::platform::error::{Error, Mistake, Result, checked};
 use crate::platform::rate_limit::Limit;
@@ -55,7 +55,7 @@ pub async fn store(
     tokio::spawn(async move { keep(&services, owner, prepared).await }).await?
 }
 
-/// The row comes first, so that no file is ever left without one for the sweep to find.
+/// The row comes first, so that no file is ever left without one to delete it by.
 async fn keep(
     services: &Services,
     owner: MemberId,
@@ -80,8 +80,9 @@ async fn keep(
         stem: Set(stem.clone()),
         ..ActiveModel::default()
     };
-    let upload =
-        store.write(Reserve { owner, row, room: storage.quota - i64::from(bytes) }).await?;
+    let room = storage.quota - i64::from(bytes);
+    removal::make_room(store, owner, room).await?;
+    let upload = store.write(Reserve { owner, row, room }).await?;
 
     let files = upload.files().into_iter().zip([full, thumbnail, square]);
     let written =
@@ -92,7 +93,7 @@ async fn keep(
         .collect::<Result<()>>()
         .and(members::acting(&store.db.reader, owner).await);
     if outcome.is_err() {
-        store.write(removal::Discard(upload.clone())).await?;
+        store.write(removal::Discard(vec![upload.id])).await?;
     }
     outcome.map(|_| upload)
 }
@@ -115,8 +116,7 @@ impl Action<Event> for Reserve {
             )
             .into());
         }
-        let sweep_at = Set(Some(tx.now() + millis(KEPT_UNUSED)));
-        let row = ActiveModel { created_at: Set(tx.now()), sweep_at, ..self.row.clone() };
+        let row = ActiveModel { created_at: Set(tx.now()), ..self.row.clone() };
         Ok(Entity::insert(row).exec_with_returning(tx).await?)
     }
 }

@@ -13,6 +13,7 @@ use crate::content::{client_key, names, text};
 use crate::events::Event;
 use crate::features::accounts::{Caller, gate};
 use crate::features::audit::{self, Act, Target};
+use crate::features::media::uses::{self, Holder};
 use crate::features::posts::Body;
 use crate::features::settings::{self, HotFormula, Settings};
 use crate::features::words::list::{self, Words};
@@ -196,6 +197,7 @@ impl Action<Event> for Announce {
             client_key: Set(self.client_key.clone()),
         };
         let row = announcement::Entity::insert(row).exec_with_returning(tx).await?;
+        uses::attach_mentioned(tx, Holder::Announcement(row.id), &row.source_body).await?;
         tx.record(Event::Announced { announcement: row.id, after: MemberId(0) });
         audit::record(
             tx,

@@ -7,6 +7,7 @@ use sea_orm::sea_query::{Expr, ExprTrait, OnConflict};
 use sea_orm::{ColumnTrait, EntityTrait, IntoActiveModel, NotSet, QueryFilter, QuerySelect, Set};
 
 use crate::events::Event;
+use crate::features::media::uses::{self, Holder};
 use crate::features::posts::access;
 use crate::features::{ERASED_AT_ONCE, Transaction};
 use crate::platform::db::Dialect;
@@ -70,7 +71,9 @@ pub(super) async fn open(
     let mut join = OnConflict::columns([Column::SubjectId, Column::Kind]);
     join.update_column(Column::HeldFor);
     tx.record(Event::CasesChanged);
-    Ok(Entity::insert(row).on_conflict(join).exec_with_returning(tx).await?.id)
+    let case = Entity::insert(row).on_conflict(join).exec_with_returning(tx).await?;
+    uses::attach_mentioned(tx, Holder::Case(case.id), &case.quote.unwrap_or_default()).await?;
+    Ok(case.id)
 }
 
 /// Closes some of the cases that fit, and tells whether there were any.
@@ -84,6 +87,7 @@ pub(super) async fn close(tx: &Transaction, fits: Expr) -> Result<bool> {
         .filter(tx.any_of(report::Column::CaseId, ids.clone()))
         .exec(tx)
         .await?;
+    uses::release(tx, ids.iter().copied().map(Holder::Case).collect()).await?;
     Entity::delete_many().filter(tx.any_of(Column::Id, ids)).exec(tx).await?;
     tx.record(Event::CasesChanged);
     Ok(true)
@@ -105,7 +109,8 @@ async fn reopen(
 }
 
 /// Each may have been settled or erased since.
-async fn open_for_held(tx: &Transaction, events: Vec<Event>) -> Result<()> {
+async fn open_for_held(tx: &Transaction, events: Vec<Event>) -> Result<usize> {
+    let mut taken = 0;
     for event in events {
         match event {
             Event::PostHeld { post } => {
@@ -133,8 +138,12 @@ async fn open_for_held(tx: &Transaction, events: Vec<Event>) -> Result<()> {
             }
             _ => {}
         }
+        taken += 1;
+        if tx.is_overdue() {
+            break;
+        }
     }
-    Ok(())
+    Ok(taken)
 }
 
 /// Drops some of a closed account's reports, and the cases about it, apart from those of posts that

@@ -12,6 +12,7 @@ use crate::content::text;
 use crate::events::Event;
 use crate::features::accounts::{Caller, gate};
 use crate::features::audit::{self, Act};
+use crate::features::media::uses::{self, Holder};
 use crate::features::{Services, Transaction, words};
 use crate::platform::db::{Dialect, Keyed};
 use crate::platform::error::{Error, Mistake, Result, checked};
@@ -138,6 +139,7 @@ impl Action<Event> for Describe {
             ..tag.into_active_model()
         };
         let tag = Entity::update(described).exec(tx).await?;
+        uses::replace(tx, vec![(Holder::Tag(tag.id), &tag.description)]).await?;
         tx.record(Event::TagsChanged { tags: vec![tag.id] });
         Ok(tag)
     }

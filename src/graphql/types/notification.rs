@@ -3,6 +3,7 @@ use entity::PostId;
 use entity::notification::Kind;
 
 use super::date_time::DateTime;
+use super::upload::body_text;
 use super::{Nullable, Post, Question, User, related, wraps};
 use crate::features::accounts::members::MemberById;
 use crate::features::moderation::administration::AnnouncementById;
@@ -10,6 +11,7 @@ use crate::features::posts::lookups::PostById;
 use crate::graphql::context::{Execution, Fact};
 use crate::graphql::id::{self, GlobalId};
 use crate::graphql::staff::record::PostRecord;
+use crate::platform::error::Result;
 
 /// What a notification is about.
 #[derive(Clone, Copy, PartialEq, Eq, Enum)]
@@ -135,12 +137,12 @@ impl Announcement {
     }
 
     /// Markdown.
-    async fn body(&self) -> &str {
-        &self.0.source_body
+    async fn body(&self, ctx: &Context<'_>) -> Result<String> {
+        body_text(Execution::of(ctx), &self.0.source_body).await
     }
 
     /// Sanitised HTML.
-    async fn body_html(&self) -> &str {
-        &self.0.html
+    async fn body_html(&self, ctx: &Context<'_>) -> Result<String> {
+        body_text(Execution::of(ctx), &self.0.html).await
     }
 }

@@ -3,12 +3,17 @@ use entity::upload::Model;
 
 use super::date_time::DateTime;
 use super::wraps;
-use crate::features::{Site, media};
+use crate::features::Site;
+use crate::features::media::addresses;
+pub use crate::features::media::addresses::file_url;
 use crate::graphql::context::Execution;
 use crate::graphql::id;
+use crate::platform::error::Result;
 
-pub fn file_url(site: &Site, file: &str) -> String {
-    [&site.public_url, media::PATH, file].concat()
+/// The Markdown or HTML of a post, a message or an announcement, as a response holds it.
+pub async fn body_text(execution: &Execution, text: &str) -> Result<String> {
+    let text = addresses::relocate(execution.site(), text, |key| execution.loaders.load(key));
+    execution.spend_text(&text.await?)
 }
 
 /// The answer to an upload, with the names of the GraphQL type.
@@ -25,7 +30,8 @@ pub fn upload_json(site: &Site, upload: &Model) -> serde_json::Value {
 
 wraps!(Image, Model);
 
-/// An image that the viewer sent to `POST /uploads`. Anyone who has one of its URLs can fetch it.
+/// An image that the viewer sent to `POST /uploads`. Anyone who has one of its URLs can fetch it,
+/// unless every post that shows it is out of sight.
 #[Object]
 impl Image {
     /// Opaque, and unique across all types.
