@@ -139,3 +139,32 @@ async fn counts_and_reputation_stay_exact_under_races() {
     let (site, node) = Site::running().await;
     random_actions_keep_counts_exact(&site, &[&node], 1).await;
 }
+
+#[tokio::test]
+async fn toggling_leaves_one_round_trip_in_the_history() {
+    let (site, node) = Site::running().await;
+    let (ann, bob, cy) =
+        (node.member("ann").await, node.member("bob").await, node.member("cy").await);
+    let answer = ann.answer(&bob.ask("Why?").await, "So.").await;
+    cy.vote(&answer, "UP").await;
+    for _ in 0..5 {
+        for direction in ["UP", "DOWN", "NONE", "DOWN", "UP", "DOWN", "UP", "NONE"] {
+            bob.vote(&answer, direction).await;
+        }
+        for mutation in ["acceptAnswer", "unacceptAnswer"] {
+            bob.change(mutation, json!({ "answerId": answer })).await;
+        }
+    }
+    site.finish_ranking().await;
+    node.stop().await;
+    let node = site.start().await;
+    let query = r#"{ user(username: "ann") { reputationHistory { nodes { points } } } }"#;
+    let points = async || pluck(&node.get(query).await["reputationHistory"]["nodes"], "/points");
+    eventually("a short history", async || points().await == json!([-15, 15, 10])).await;
+    site.assert_counters_are_exact().await;
+
+    bob.at(&node).vote(&answer, "UP").await;
+    site.finish_ranking().await;
+    let leaders = node.get("{ leaderboard(period: WEEK) { edges { points } } }").await;
+    assert_eq!(leaders["edges"], json!([{ "points": 20 }]));
+}

@@ -7,7 +7,7 @@ use entity::standing::{List, Model};
 use entity::{MemberId, Millis, member, rank_progress, reputation_change};
 use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, QueryOrder, QuerySelect};
 
-use super::{DAY, WHOLE, standings};
+use super::{DAY, Outcome, WHOLE, standings};
 use crate::features::Transaction;
 use crate::features::accounts::STARTING_REPUTATION;
 use crate::platform::db::Dialect;
@@ -35,11 +35,6 @@ impl Board {
             Self::AllTime => (List::LeadersOfAllTime, WHOLE),
         }
     }
-}
-
-pub struct Outcome {
-    pub has_moved: bool,
-    pub has_more: bool,
 }
 
 /// Takes in some new members and changes of reputation, and looks again at the `touched`.

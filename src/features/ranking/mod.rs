@@ -1,6 +1,7 @@
 //! The ranked lists of questions, and the leaderboard.
 //! Writes `standing`, `past_standing`, `rank_due` and `rank_progress`.
 
+mod compaction;
 mod formulas;
 mod leaders;
 mod news;
@@ -13,6 +14,7 @@ mod standings;
 use entity::rank_progress;
 use sea_orm::{ConnectionTrait, EntityTrait};
 
+pub use self::compaction::compact_reputation;
 pub use self::leaders::Board;
 pub use self::pages::{LeaderPage, PLACE_KEYS, RankedPage, value_at};
 pub use self::runner::keep_ranking;
@@ -23,6 +25,12 @@ use crate::platform::error::{Error, Result};
 const WHOLE: i64 = 0;
 const HOUR: entity::Millis = 3_600_000;
 const DAY: entity::Millis = 24 * HOUR;
+
+/// Of a part of a step.
+struct Outcome {
+    has_moved: bool,
+    has_more: bool,
+}
 
 fn asked_by(member: entity::MemberId) -> i64 {
     -member.0

@@ -1,0 +1,39 @@
+//! Keeps the reputation history from growing as votes are toggled. The leaderboards add up each
+//! change once, so only those that they have counted are compacted.
+
+use entity::rank_progress::{Column, Entity};
+use sea_orm::sea_query::Expr;
+use sea_orm::{ColumnTrait, EntityTrait, QueryFilter};
+
+use super::progress;
+use crate::events::Event;
+use crate::features::accounts::reputation;
+use crate::features::{Store, Transaction};
+use crate::platform::error::Result;
+use crate::platform::store::Action;
+
+const CHANGES_AT_ONCE: i64 = 50_000;
+
+pub async fn compact_reputation(store: &Store) -> Result<()> {
+    let progress = progress(&store.db.background).await?;
+    let (mut after, counted) = (progress.last_compacted_change, progress.last_reputation_change);
+    while after < counted {
+        let until = counted.min(after + CHANGES_AT_ONCE);
+        reputation::compact(store, after, until).await?;
+        store.write(Advance(until)).await?;
+        after = until;
+    }
+    Ok(())
+}
+
+struct Advance(i64);
+
+impl Action<Event> for Advance {
+    type Output = ();
+
+    async fn run(&self, tx: &Transaction) -> Result<()> {
+        let update = Entity::update_many().col_expr(Column::LastCompactedChange, Expr::val(self.0));
+        update.filter(Column::LastCompactedChange.lt(self.0)).exec(tx).await?;
+        Ok(())
+    }
+}
