@@ -1,5 +1,7 @@
 //! Finding `@name` in Markdown.
 
+use std::collections::HashSet;
+
 use comrak::Arena;
 use comrak::nodes::NodeValue;
 
@@ -17,12 +19,19 @@ pub fn find(source: &str) -> Vec<Vec<Username>> {
     }
     let arena = Arena::new();
     let (mut mentions, mut nodes) = (Vec::new(), vec![markdown::parse(&arena, source)]);
+    // Reading a name is slow, and a post may repeat one a thousand times.
+    let mut seen = HashSet::new();
     while let Some(node) = nodes.pop() {
         match &node.data().value {
             NodeValue::Link(_) | NodeValue::Image(_) => {}
             NodeValue::Text(text) => {
-                for readings in in_text(text) {
-                    if !mentions.contains(&readings) {
+                for spellings in in_text(text) {
+                    if !seen.insert(spellings.join(" ")) {
+                        continue;
+                    }
+                    let readings: Vec<_> =
+                        spellings.iter().filter_map(|it| Username::parse(it).ok()).collect();
+                    if !readings.is_empty() && !mentions.contains(&readings) {
                         mentions.push(readings);
                     }
                     if mentions.len() == MAX_MENTIONS {
@@ -36,21 +45,20 @@ pub fn find(source: &str) -> Vec<Vec<Username>> {
     mentions
 }
 
-fn in_text(text: &str) -> impl Iterator<Item = Vec<Username>> {
+fn in_text(text: &str) -> impl Iterator<Item = Vec<&str>> {
     let signs = text.match_indices(['@', '＠']);
     let starts =
         signs.filter(|(at, _)| !text[..*at].ends_with(|c: char| c.is_ascii_alphanumeric()));
-    starts
-        .map(|(at, sign)| readings(&text[at + sign.len()..]))
-        .filter(|readings| !readings.is_empty())
+    starts.map(|(at, sign)| spellings(&text[at + sign.len()..]))
 }
 
-fn readings(text: &str) -> Vec<Username> {
+/// The starts of the text that may be a name, longest first.
+fn spellings(text: &str) -> Vec<&str> {
     let run = text.char_indices().take_while(|(_, c)| is_username_character(*c));
     let mut ends: Vec<_> =
         run.take(*USERNAME_LENGTH.end()).map(|(at, c)| at + c.len_utf8()).collect();
     ends.retain(|end| may_end_before(&text[*end..]));
-    ends.iter().rev().filter_map(|end| Username::parse(&text[..*end]).ok()).collect()
+    ends.iter().rev().map(|end| &text[..*end]).collect()
 }
 
 /// Not within a word of a script that has spaces, nor within `ann.lee`.

@@ -53,7 +53,7 @@ pub async fn delete_account(
 
 pub async fn finish(store: &Store, erasure: Erasure) -> Result<()> {
     while store.write(erasure).await? {}
-    Ok(())
+    search::forget(store, erasure.member).await
 }
 
 struct Close {
@@ -85,12 +85,11 @@ impl Action<Event> for Erasure {
             tx.record(Event::Erased);
             return Ok(true);
         }
-        timeline::clear(tx, member).await?;
-        Ok(messages::forget(tx, member).await?
+        Ok(timeline::clear(tx, member).await?
+            || messages::forget(tx, member).await?
             || lifting::forget(tx, member).await?
             || media::removal::forget(tx, member).await?
             || moderation::cases::forget(tx, member).await?
-            || search::forget(tx, member).await?
             || ranking::forget(tx, member).await?
             || bookmarks::forget(tx, member).await?
             || notifications::forget(tx, member).await?

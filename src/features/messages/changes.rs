@@ -4,17 +4,20 @@ use std::collections::HashSet;
 
 use entity::message_copy::{Column, Entity};
 use entity::{MemberId, MessageId, conversation, message};
-use sea_orm::sea_query::{Expr, ExprTrait};
-use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, QueryOrder, QuerySelect};
+use sea_orm::sea_query::Expr;
+use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, QueryOrder, QuerySelect, Select};
 
 use super::{CHANGES_PER_MEMBER, Side, is_unread};
 use crate::events::{Event, MessageChange};
 use crate::features::accounts::{Caller, gate};
 use crate::features::media::uses::{self, Holder};
-use crate::features::{ERASED_AT_ONCE, Services, Transaction};
+use crate::features::{Services, Transaction};
 use crate::platform::db::Dialect;
 use crate::platform::error::{Mistake, Result};
 use crate::platform::store::Action;
+
+/// Changing a message may rewrite its whole text.
+const AT_ONCE: u64 = 50;
 
 /// Marks a message and those before it as read, so that one that arrives meanwhile stays unread.
 pub async fn mark_read(
@@ -23,7 +26,7 @@ pub async fn mark_read(
     up_to: Option<MessageId>,
 ) -> Result<Side> {
     let owner = gate::recipient(services, caller, &CHANGES_PER_MEMBER).await?;
-    services.store.write(MarkRead { owner, up_to }).await
+    in_steps(services, MarkRead { owner, up_to }).await
 }
 
 /// Deletes a message for the caller alone, and with `and_earlier` all before it too.
@@ -34,7 +37,25 @@ pub async fn delete(
     and_earlier: bool,
 ) -> Result<Side> {
     let owner = gate::recipient(services, caller, &CHANGES_PER_MEMBER).await?;
-    services.store.write(Delete { owner, message, and_earlier }).await
+    in_steps(services, Delete { owner, message, and_earlier }).await
+}
+
+/// Repeats an action for as long as it gives `None`.
+async fn in_steps(
+    services: &Services,
+    step: impl Action<Event, Output = Option<Side>> + Copy,
+) -> Result<Side> {
+    loop {
+        if let Some(side) = services.store.write(step).await? {
+            return Ok(side);
+        }
+    }
+}
+
+/// The messages of the first few of these copies.
+async fn oldest(tx: &Transaction, copies: Select<Entity>) -> Result<Vec<MessageId>> {
+    let ids = copies.select_only().column(Column::MessageId).order_by_asc(Column::MessageId);
+    Ok(ids.limit(AT_ONCE).into_tuple().all(tx).await?)
 }
 
 async fn own_copy(
@@ -50,22 +71,28 @@ async fn own_copy(
     Ok((Side { owner, other: copy.other_id }, copy.message_id))
 }
 
+#[derive(Clone, Copy)]
 struct MarkRead {
     owner: MemberId,
     up_to: Option<MessageId>,
 }
 
 impl Action<Event> for MarkRead {
-    type Output = Side;
+    type Output = Option<Side>;
 
-    async fn run(&self, tx: &Transaction) -> Result<Side> {
+    async fn run(&self, tx: &Transaction) -> Result<Option<Side>> {
         let (side, up_to) = own_copy(tx, self.owner, self.up_to).await?;
-        let unread = side.holds().and(is_unread()).and(Column::MessageId.lte(up_to));
         let read =
-            Entity::update_many().col_expr(Column::IsUnread, Expr::val(false)).filter(unread);
-        let read: Vec<_> =
-            read.exec_with_returning(tx).await?.iter().map(|copy| copy.message_id).collect();
-        if let Some(last) = read.iter().max().copied() {
+            oldest(tx, side.copies().filter(is_unread()).filter(Column::MessageId.lte(up_to)))
+                .await?;
+        let is_done = (read.len() as u64) < AT_ONCE;
+        if let Some(&last) = read.last() {
+            Entity::update_many()
+                .col_expr(Column::IsUnread, Expr::val(false))
+                .filter(side.holds())
+                .filter(tx.any_of(Column::MessageId, read.clone()))
+                .exec(tx)
+                .await?;
             let receipts = message::Entity::update_many()
                 .col_expr(message::Column::ReadAt, Expr::val(tx.now()));
             receipts.filter(tx.any_of(message::Column::Id, read)).exec(tx).await?;
@@ -73,10 +100,11 @@ impl Action<Event> for MarkRead {
                 side.changed(tx, MessageChange::Read, last).await?;
             }
         }
-        Ok(side)
+        Ok(is_done.then_some(side))
     }
 }
 
+#[derive(Clone, Copy)]
 struct Delete {
     owner: MemberId,
     message: Option<MessageId>,
@@ -84,28 +112,28 @@ struct Delete {
 }
 
 impl Action<Event> for Delete {
-    type Output = Side;
+    type Output = Option<Side>;
 
-    async fn run(&self, tx: &Transaction) -> Result<Side> {
+    async fn run(&self, tx: &Transaction) -> Result<Option<Side>> {
         let (side, message) = own_copy(tx, self.owner, self.message).await?;
         let (range, change) = if self.and_earlier {
             (Column::MessageId.lte(message), MessageChange::Cleared)
         } else {
             (Column::MessageId.eq(message), MessageChange::Deleted)
         };
-        let gone = Entity::delete_many()
+        let gone = oldest(tx, side.copies().filter(range)).await?;
+        let last = gone.last().copied().unwrap_or(message);
+        Entity::delete_many()
             .filter(side.holds())
-            .filter(range)
-            .exec_with_returning(tx)
+            .filter(tx.any_of(Column::MessageId, gone.clone()))
+            .exec(tx)
             .await?;
-        let gone: Vec<_> = gone.iter().map(|copy| copy.message_id).collect();
-
         // What neither holds any longer is not kept.
         let held = tx.find_any::<Entity, _>(Column::MessageId, gone.clone()).await?;
         let held: HashSet<_> = held.iter().map(|copy| copy.message_id).collect();
         destroy(tx, gone.into_iter().filter(|id| !held.contains(id)).collect()).await?;
-        side.changed(tx, change, message).await?;
-        Ok(side)
+        side.changed(tx, change, last).await?;
+        Ok((last == message).then_some(side))
     }
 }
 
@@ -127,9 +155,7 @@ pub async fn forget(tx: &Transaction, member: MemberId) -> Result<bool> {
             continue;
         };
         let side = Side { owner: found.owner_id, other: found.other_id };
-        let oldest =
-            side.copies().order_by_asc(Column::MessageId).limit(ERASED_AT_ONCE).all(tx).await?;
-        let oldest: Vec<_> = oldest.iter().map(|copy| copy.message_id).collect();
+        let oldest = oldest(tx, side.copies()).await?;
         let last = oldest.last().copied().unwrap_or(found.last_message_id);
         Entity::delete_many().filter(tx.any_of(Column::MessageId, oldest.clone())).exec(tx).await?;
         destroy(tx, oldest).await?;

@@ -10,7 +10,7 @@ use crate::features::accounts::{Caller, gate, members};
 use crate::features::audit::{self, Act};
 use crate::features::posts::access;
 use crate::features::posts::marks::{self, Marks};
-use crate::features::posts::withholding::{self, Cause};
+use crate::features::posts::withholding::{self, Approval, Cause};
 use crate::features::{Services, Transaction};
 use crate::platform::db::Dialect;
 use crate::platform::error::{Mistake, Result};
@@ -24,16 +24,16 @@ pub async fn set_hidden(
     reason: Option<String>,
 ) -> Result<Model> {
     let moderator = gate::moderator(services, caller, &PER_STAFF_MEMBER).await?;
-    services
-        .store
-        .write(SetHidden { moderator, post, reason: reason.map(super::reason).transpose()? })
-        .await
+    let reason = reason.map(super::reason).transpose()?;
+    let approval = Approval::of(&services.store, post.filter(|_| reason.is_none())).await?;
+    services.store.write(SetHidden { moderator, post, reason, approval }).await
 }
 
 pub(super) struct SetHidden {
     pub moderator: MemberId,
     pub post: Option<PostId>,
     pub reason: Option<String>,
+    pub approval: Approval,
 }
 
 impl Action<Event> for SetHidden {
@@ -61,7 +61,7 @@ impl Action<Event> for SetHidden {
                 (Act::HidePost, withholding::withhold(tx, post, Cause::Hidden, reason).await?)
             }
             None if matches!(post.visibility, Visibility::Held | Visibility::Hidden) => {
-                (Act::ShowPost, withholding::release(tx, post, true).await?)
+                (Act::ShowPost, withholding::release(tx, post, Some(&self.approval)).await?)
             }
             None => return Ok(post),
         };

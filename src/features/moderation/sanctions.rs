@@ -6,7 +6,7 @@ use std::time::Duration;
 use entity::member::{Model, Role};
 use entity::post::{self, Visibility};
 use entity::{MemberId, PostId, withheld_post};
-use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, QuerySelect};
+use sea_orm::{ColumnTrait, DatabaseConnection, EntityTrait, QueryFilter, QuerySelect};
 use serde::{Deserialize, Serialize};
 
 use super::PER_STAFF_MEMBER;
@@ -23,7 +23,9 @@ use crate::platform::rate_limit::HOUR;
 use crate::platform::store::{Action, Errand};
 
 const HOURS: RangeInclusive<i32> = 1..=87_600;
-const POSTS_AT_ONCE: u64 = 20;
+const POSTS_AT_ONCE: u64 = 50;
+/// A spammer's posts in these states are left as they are.
+const ALREADY_GONE: [Visibility; 2] = [Visibility::Hidden, Visibility::Deleted];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Sanction {
@@ -143,47 +145,72 @@ impl Errand for SpamSweep {
     }
 }
 
-pub async fn finish(store: &Store, sweep: SpamSweep) -> Result<()> {
-    while store.write(sweep).await? {}
+pub async fn finish(store: &Store, SpamSweep(member): SpamSweep) -> Result<()> {
+    let db = &store.db.reader;
+    while let Some(Model { is_spammer, .. }) = members::find(db, Some(member)).await? {
+        let posts = posts_to_move(db, member, is_spammer).await?;
+        if !store.write(SweepStep { member, is_spammer, posts }).await? {
+            break;
+        }
+    }
     Ok(())
 }
 
-/// One step. Tells whether it found anything.
-impl Action<Event> for SpamSweep {
+/// It reads past all that have moved, so it runs outside the write lock.
+async fn posts_to_move(
+    db: &DatabaseConnection,
+    member: MemberId,
+    is_spammer: bool,
+) -> Result<Vec<PostId>> {
+    Ok(if is_spammer {
+        use post::Column::{AuthorId, Id, Visibility};
+        let posts = post::Entity::find()
+            .filter(AuthorId.eq(member))
+            .filter(Visibility.is_not_in(ALREADY_GONE));
+        posts.select_only().column(Id).limit(POSTS_AT_ONCE).into_tuple().all(db).await?
+    } else {
+        use withheld_post::Column::{AuthorId, IsSpam, PostId};
+        let posts =
+            withheld_post::Entity::find().filter(AuthorId.eq(member)).filter(IsSpam.eq(true));
+        posts.select_only().column(PostId).limit(POSTS_AT_ONCE).into_tuple().all(db).await?
+    })
+}
+
+struct SweepStep {
+    member: MemberId,
+    /// As it was when the posts were listed.
+    is_spammer: bool,
+    posts: Vec<PostId>,
+}
+
+impl Action<Event> for SweepStep {
+    /// Whether there may be more.
     type Output = bool;
 
     async fn run(&self, tx: &Transaction) -> Result<bool> {
-        let Some(member) = members::find(tx, Some(self.0)).await? else { return Ok(false) };
-        let ids = if member.is_spammer {
-            let standing =
-                post::Column::Visibility.is_not_in([Visibility::Hidden, Visibility::Deleted]);
-            let posts =
-                post::Entity::find().filter(post::Column::AuthorId.eq(member.id)).filter(standing);
-            posts
-                .select_only()
-                .column(post::Column::Id)
-                .limit(POSTS_AT_ONCE)
-                .into_tuple::<PostId>()
-                .all(tx)
-                .await?
-        } else {
-            use withheld_post::Column::{AuthorId, IsSpam, PostId};
-            let posts = withheld_post::Entity::find()
-                .filter(AuthorId.eq(member.id))
-                .filter(IsSpam.eq(true));
-            posts.select_only().column(PostId).limit(POSTS_AT_ONCE).into_tuple().all(tx).await?
+        let member = members::find(tx, Some(self.member)).await?;
+        let Some(member) = member.filter(|member| member.is_spammer == self.is_spammer) else {
+            return Ok(true);
         };
-        for id in &ids {
-            // Read afresh, since one may have moved with another.
-            match post::Entity::find_by_id(*id).one(tx).await? {
-                Some(post) if member.is_spammer => {
-                    withholding::withhold(tx, post, Cause::Spam, &member.suspension_reason).await?
+        for &id in &self.posts {
+            // Read afresh, since it may have moved with another post, or in another sweep.
+            let Some(post) = post::Entity::find_by_id(id).one(tx).await? else { continue };
+            if !member.is_spammer {
+                if withheld_post::Entity::find_by_id(id)
+                    .one(tx)
+                    .await?
+                    .is_some_and(|row| row.is_spam)
+                {
+                    withholding::release(tx, post, None).await?;
                 }
-                Some(post) => withholding::release(tx, post, false).await?,
-                None => continue,
-            };
+            } else if !ALREADY_GONE.contains(&post.visibility) {
+                withholding::withhold(tx, post, Cause::Spam, &member.suspension_reason).await?;
+            }
+            if tx.is_overdue() {
+                break;
+            }
         }
-        Ok(!ids.is_empty()
+        Ok(!self.posts.is_empty()
             || if member.is_spammer {
                 withdrawal::set_aside(tx, member.id).await?
             } else {

@@ -6,11 +6,13 @@ use sea_orm::EntityTrait;
 
 use super::cases::{self, Subject};
 use super::post_acts::SetHidden;
+use super::queue::CaseById;
 use super::{PER_STAFF_MEMBER, sanctions};
 use crate::events::Event;
 use crate::features::accounts::{Caller, gate, profile};
 use crate::features::audit::{self, Act, Target};
 use crate::features::media::uses::{self, Holder};
+use crate::features::posts::withholding::Approval;
 use crate::features::{Services, Transaction, messages};
 use crate::platform::error::{Mistake, Result};
 use crate::platform::store::Action;
@@ -23,16 +25,21 @@ pub async fn settle(
     removal: Option<String>,
 ) -> Result<()> {
     let moderator = gate::moderator(services, caller, &PER_STAFF_MEMBER).await?;
-    services
-        .store
-        .write(Settle { moderator, case, removal: removal.map(super::reason).transpose()? })
-        .await
+    let (store, removal) = (&services.store, removal.map(super::reason).transpose()?);
+    let kept_post = match store.get(CaseById(case.unwrap_or(0))).await?.as_deref().map(Subject::of)
+    {
+        Some(Subject::Post(post)) if removal.is_none() => Some(post),
+        _ => None,
+    };
+    let approval = Approval::of(store, kept_post).await?;
+    store.write(Settle { moderator, case, removal, approval }).await
 }
 
 struct Settle {
     moderator: MemberId,
     case: Option<i64>,
     removal: Option<String>,
+    approval: Approval,
 }
 
 impl Settle {
@@ -48,6 +55,7 @@ impl Settle {
                         moderator: self.moderator,
                         post: Some(id),
                         reason: self.removal.clone(),
+                        approval: self.approval.clone(),
                     }
                     .run(tx)
                     .await?;

@@ -50,7 +50,7 @@ impl Act {
             {
                 written(post.author?, post, mentioned, true)
             }
-            Event::Edited { post, editor, ref mentioned } if !mentioned.is_empty() => {
+            Event::Edited { post, editor, ref mentioned, .. } if !mentioned.is_empty() => {
                 Self { authors: Vec::new(), ..written(editor, post, mentioned, false) }
             }
             Event::FollowersLeftToTell { post, after } => {
@@ -68,6 +68,11 @@ impl Act {
             }
             _ => return None,
         })
+    }
+
+    /// How many it may tell, followers aside.
+    pub fn named(&self) -> usize {
+        self.authors.len() + self.members.len()
     }
 
     pub fn posts(&self) -> impl Iterator<Item = PostId> {

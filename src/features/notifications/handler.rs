@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use entity::notification::{ActiveModel, Column, Entity, Kind};
+use entity::notification::{ActiveModel, Column, Kind};
 use entity::{MemberId, Source, follow, muted_notification, notified_upvote, post};
 use sea_orm::sea_query::{Expr, ExprTrait, OnConflict};
 use sea_orm::{
@@ -10,7 +10,7 @@ use sea_orm::{
 };
 
 use super::acts::Act;
-use super::official;
+use super::{official, recount};
 use crate::events::Event;
 use crate::features::Transaction;
 use crate::features::blocks::Blocks;
@@ -19,16 +19,18 @@ use crate::platform::error::Result;
 use crate::platform::store::Handler;
 
 /// A crowd of followers is told in parts, each a job, so that no commit is long.
-const FOLLOWERS_PER_JOB: usize = 500;
+const FOLLOWERS_PER_JOB: usize = 250;
+/// A commit that has this many members to tell, or posts to recount, takes no further job.
+const ROWS_PER_COMMIT: usize = 250;
 
 pub const HANDLER: Handler<Event> = Handler {
     name: "notifications",
     wants: |event| {
         Act::from_event(event).is_some()
-            || moved_posts(event).next().is_some()
+            || !event.moved_posts().is_empty()
             || official::wants(event)
     },
-    handle: |tx, events| Box::pin(notify(tx, events)),
+    handle: |tx, events| Box::pin(take_some(tx, events)),
 };
 
 struct Notice<'a> {
@@ -57,19 +59,34 @@ impl Notice<'_> {
     }
 }
 
-async fn notify(tx: &Transaction, events: Vec<Event>) -> Result<()> {
-    recount(tx, events.iter().flat_map(moved_posts).collect()).await?;
+async fn take_some(tx: &Transaction, events: Vec<Event>) -> Result<usize> {
+    let (mut acts, mut moved, mut rows, mut taken) = (Vec::new(), Vec::new(), 0, 0);
     for event in &events {
-        official::handle(tx, event).await?;
+        rows += official::handle(tx, event).await?;
+        moved.extend(event.moved_posts());
+        if let Some(act) = Act::from_event(event) {
+            let followers = followers(tx, &act).await?;
+            rows += act.named() + followers.len();
+            acts.push((act, followers));
+        }
+        taken += 1;
+        if rows + moved.len() >= ROWS_PER_COMMIT {
+            break;
+        }
     }
-    let acts: Vec<Act> = events.iter().filter_map(Act::from_event).collect();
+    recount::start(tx, moved).await?;
+    notify(tx, acts).await.map(|()| taken)
+}
+
+/// Takes each act with the followers to tell of it.
+async fn notify(tx: &Transaction, acts: Vec<(Act, Vec<MemberId>)>) -> Result<()> {
     // In any state, so that the outcome is the same however late this runs. Readers check access.
-    let posts = acts.iter().flat_map(Act::posts);
+    let posts: Vec<_> = acts.iter().flat_map(|(act, _)| act.posts()).collect();
     let posts = tx.find_any::<post::Entity, _>(post::Column::Id, posts).await?;
     let authors = posts.into_iter().map(|post| (post.id, post.author_id)).collect();
     let mut notices = Vec::new();
-    for (act_number, act) in acts.iter().enumerate() {
-        let recipients = act.recipients(&authors, &followers(tx, act).await?);
+    for (act_number, (act, followers)) in acts.iter().enumerate() {
+        let recipients = act.recipients(&authors, followers);
         notices.extend(recipients.into_iter().map(|(recipient, kind)| Notice {
             act,
             act_number,
@@ -102,28 +119,6 @@ async fn notify(tx: &Transaction, events: Vec<Event>) -> Result<()> {
     told.sort_by_key(|row| row.id);
     for row in told {
         tx.record(Event::Notified { recipient: row.recipient_id, notification: row.id });
-    }
-    Ok(())
-}
-
-/// The posts that an event deleted or restored.
-fn moved_posts(event: &Event) -> impl Iterator<Item = i64> {
-    let moved = match event {
-        Event::Deleted { post, under } | Event::Restored { post, under } => Some((post.id, under)),
-        _ => None,
-    };
-    moved
-        .into_iter()
-        .flat_map(|(post, under)| under.iter().copied().chain([post]))
-        .map(|post| post.0)
-}
-
-/// Tells those whose unread counts have changed with these posts.
-async fn recount(tx: &Transaction, posts: Vec<i64>) -> Result<()> {
-    let rows = tx.find_any::<Entity, _>(Column::SubjectId, posts).await?;
-    let unread = rows.iter().filter(|row| !row.is_read && row.post_id.is_some());
-    for member in unread.map(|row| row.recipient_id).collect::<HashSet<_>>() {
-        tx.record(Event::InboxChanged { member });
     }
     Ok(())
 }

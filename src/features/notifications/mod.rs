@@ -6,6 +6,7 @@ mod acts;
 mod handler;
 mod inbox;
 mod official;
+pub mod recount;
 mod settings;
 
 pub use self::handler::HANDLER;

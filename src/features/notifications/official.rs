@@ -11,13 +11,14 @@ use crate::features::Transaction;
 use crate::platform::db::Dialect;
 use crate::platform::error::Result;
 
-const MEMBERS_PER_JOB: usize = 500;
+const MEMBERS_PER_JOB: usize = 250;
 
 pub fn wants(event: &Event) -> bool {
     matches!(event, Event::Announced { .. } | Event::PostHidden { .. })
 }
 
-pub async fn handle(tx: &Transaction, event: &Event) -> Result<()> {
+/// Returns how many it told.
+pub async fn handle(tx: &Transaction, event: &Event) -> Result<usize> {
     match *event {
         Event::PostHidden { post } => {
             tell(tx, Kind::PostHidden, post.id.0, post.author.into_iter().collect()).await
@@ -36,7 +37,7 @@ pub async fn handle(tx: &Transaction, event: &Event) -> Result<()> {
             }
             tell(tx, Kind::Announcement, announcement, members).await
         }
-        _ => Ok(()),
+        _ => Ok(0),
     }
 }
 
@@ -45,7 +46,7 @@ async fn tell(
     kind: Kind,
     subject: i64,
     mut members: Vec<MemberId>,
-) -> Result<()> {
+) -> Result<usize> {
     let muted = tx
         .find_any::<muted_notification::Entity, _>(
             muted_notification::Column::MemberId,
@@ -64,8 +65,9 @@ async fn tell(
     });
     let mut again = OnConflict::columns([Column::SubjectId, Column::Kind, Column::RecipientId]);
     again.update_columns([Column::IsRead, Column::CreatedAt]);
-    for row in tx.upsert_all(rows.collect(), again).await? {
+    let told = tx.upsert_all(rows.collect(), again).await?;
+    for row in &told {
         tx.record(Event::Notified { recipient: row.recipient_id, notification: row.id });
     }
-    Ok(())
+    Ok(told.len())
 }

@@ -6,7 +6,9 @@ use std::time::Duration;
 use entity::notification::{Column, Entity, Kind};
 use entity::{MemberId, NotificationId, muted_notification};
 use sea_orm::sea_query::Expr;
-use sea_orm::{ColumnTrait, DatabaseConnection, EntityTrait, IntoActiveModel, QueryFilter};
+use sea_orm::{
+    ColumnTrait, DatabaseConnection, EntityTrait, IntoActiveModel, QueryFilter, QuerySelect, Select,
+};
 
 use super::access;
 use crate::events::Event;
@@ -18,6 +20,7 @@ use crate::platform::error::{Mistake, Result};
 use crate::platform::rate_limit::Limit;
 use crate::platform::store::{Action, Lookup};
 
+const READ_AT_ONCE: usize = 250;
 const PER_MEMBER: Limit = Limit { name: "inbox", attempts: 300, per: Duration::from_secs(60) };
 
 #[derive(Clone, Copy)]
@@ -34,7 +37,22 @@ pub async fn mark_read(
     selection: Selection,
 ) -> Result<MemberId> {
     let member = gate::recipient(services, caller, &PER_MEMBER).await?;
-    services.store.write(MarkRead { member, selection }).await.map(|()| member)
+    let (store, db) = (&services.store, &services.store.db.reader);
+    let unread = Entity::find().filter(access::readable_by(member)).filter(access::is_unread());
+    let ids = |rows: Select<Entity>| rows.select_only().column(Column::Id).into_tuple().all(db);
+    let chosen: Vec<NotificationId> = match selection {
+        Selection::One(id) => {
+            let found = access::find_all(db, member, id.into_iter().collect()).await?.pop();
+            let missing = Mistake::not_found("notificationId", "There is no such notification.");
+            vec![found.ok_or(missing)?.id]
+        }
+        Selection::Kind(kind) => ids(unread.filter(Column::Kind.eq(kind))).await?,
+        Selection::All => ids(unread).await?,
+    };
+    for some in chosen.chunks(READ_AT_ONCE) {
+        store.write(MarkRead { member, notifications: some.into() }).await?;
+    }
+    Ok(member)
 }
 
 pub async fn set_enabled(
@@ -66,27 +84,19 @@ pub async fn forget(tx: &Transaction, member: MemberId) -> Result<bool> {
 
 struct MarkRead {
     member: MemberId,
-    selection: Selection,
+    notifications: Vec<NotificationId>,
 }
 
 impl Action<Event> for MarkRead {
     type Output = ();
 
     async fn run(&self, tx: &Transaction) -> Result<()> {
-        let own = Entity::update_many()
+        let chosen = tx.any_of(Column::Id, self.notifications.clone());
+        Entity::update_many()
             .col_expr(Column::IsRead, Expr::val(true))
-            .filter(access::readable_by(self.member));
-        let chosen = match self.selection {
-            Selection::One(id) => own.filter(tx.any_of(Column::Id, id)),
-            Selection::Kind(kind) => own.filter(access::is_unread()).filter(Column::Kind.eq(kind)),
-            Selection::All => own.filter(access::is_unread()),
-        };
-        if chosen.exec(tx).await?.rows_affected == 0 && matches!(self.selection, Selection::One(_))
-        {
-            return Err(
-                Mistake::not_found("notificationId", "There is no such notification.").into()
-            );
-        }
+            .filter(chosen)
+            .exec(tx)
+            .await?;
         tx.record(Event::InboxChanged { member: self.member });
         Ok(())
     }

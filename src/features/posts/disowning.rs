@@ -5,15 +5,16 @@ use entity::{MemberId, PostId, post_revision, post_text, tag, withheld_post};
 use sea_orm::sea_query::{Expr, ExprTrait};
 use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, QuerySelect, Set};
 
-use super::{access, removal, withholding};
-use crate::events::{Event, PostRef};
+use super::withholding::{self, Approval};
+use super::{access, removal};
+use crate::events::Event;
 use crate::features::media::uses::{self, Holder};
 use crate::features::{ERASED_AT_ONCE, Transaction};
 use crate::platform::db::Dialect;
 use crate::platform::error::Result;
 
-/// Each takes about ten statements.
-const PURGED_AT_ONCE: u64 = 20;
+/// Each may be as long as a post.
+const REVISIONS_AT_ONCE: i32 = 10;
 
 /// Disowns some of the member's posts, and tells whether there were any. Those out of sight are
 /// always purged.
@@ -22,38 +23,60 @@ pub async fn forget(tx: &Transaction, member: MemberId, purges: bool) -> Result<
         .filter(Column::AuthorId.eq(member))
         .select_only()
         .columns([Column::Id, Column::Visibility]);
-    let own: Vec<(PostId, Visibility)> = own
-        .limit(if purges { PURGED_AT_ONCE } else { ERASED_AT_ONCE })
-        .into_tuple()
-        .all(tx)
-        .await?;
+    let own: Vec<(PostId, Visibility)> = own.limit(ERASED_AT_ONCE).into_tuple().all(tx).await?;
     if own.is_empty() {
-        let described =
-            tag::Entity::update_many().col_expr(tag::Column::DescribedBy, Expr::val(None::<i64>));
-        return Ok(described
-            .filter(tag::Column::DescribedBy.eq(member))
-            .exec(tx)
-            .await?
-            .rows_affected
-            > 0);
+        return forget_descriptions(tx, member).await;
     }
-    let (mut purged, mut kept) = (Vec::new(), Vec::new());
-    for (id, state) in &own {
-        if purges || *state != Visibility::Visible { purged.push(*id) } else { kept.push(*id) }
-    }
-    uses::leave_behind(tx, member, kept).await?;
-    for id in &purged {
-        // Read afresh, since one may have gone with another.
-        if let Some(post) = Entity::find_by_id(*id).one(tx).await? {
-            withdraw(tx, member, post).await?;
+    let (purged, kept): (Vec<_>, Vec<_>) =
+        own.into_iter().partition(|(_, state)| purges || *state != Visibility::Visible);
+    let mut done: Vec<_> = kept.into_iter().map(|(id, _)| id).collect();
+    uses::leave_behind(tx, member, done.clone()).await?;
+    for (id, _) in purged {
+        if !purge(tx, member, id).await? {
+            break;
+        }
+        done.push(id);
+        if tx.is_overdue() {
+            break;
         }
     }
-    wipe(tx, purged).await?;
     let disowned =
         ActiveModel { author_id: Set(None), client_key: Set(None), ..ActiveModel::default() };
-    let ids = tx.any_of(Column::Id, own.iter().map(|(id, _)| *id));
-    Entity::update_many().set(disowned).filter(ids).exec(tx).await?;
+    Entity::update_many().set(disowned).filter(tx.any_of(Column::Id, done)).exec(tx).await?;
     Ok(true)
+}
+
+async fn forget_descriptions(tx: &Transaction, member: MemberId) -> Result<bool> {
+    let described = tag::Entity::find().filter(tag::Column::DescribedBy.eq(member));
+    let described = described.limit(ERASED_AT_ONCE).all(tx).await?;
+    tag::Entity::update_many()
+        .col_expr(tag::Column::DescribedBy, Expr::val(None::<i64>))
+        .filter(tx.any_of(tag::Column::Id, described.iter().map(|tag| tag.id)))
+        .exec(tx)
+        .await?;
+    Ok(!described.is_empty())
+}
+
+/// Tells whether it is done. A long history takes several calls, and goes from its end.
+async fn purge(tx: &Transaction, member: MemberId, id: PostId) -> Result<bool> {
+    // Read afresh, since it may have gone with another.
+    let Some(post) = Entity::find_by_id(id).one(tx).await? else { return Ok(true) };
+    let revision = Ord::max(post.revision - REVISIONS_AT_ONCE, 1);
+    if revision < post.revision {
+        post_revision::Entity::delete_many()
+            .filter(post_revision::Column::PostId.eq(id))
+            .filter(post_revision::Column::Number.gte(revision))
+            .exec(tx)
+            .await?;
+    }
+    if revision > 1 {
+        let shortened =
+            ActiveModel { id: Set(id), revision: Set(revision), ..ActiveModel::default() };
+        Entity::update(shortened).exec(tx).await?;
+        return Ok(false);
+    }
+    withdraw(tx, member, post).await?;
+    wipe(tx, id).await.map(|()| true)
 }
 
 /// Takes a post out of sight, unless it is a question that must stay as a tombstone.
@@ -68,18 +91,20 @@ async fn withdraw(tx: &Transaction, member: MemberId, post: Model) -> Result<()>
         withheld_post::Entity::delete_by_id(post.id).exec(tx).await?;
         return removal::take_down(tx, post, Visibility::Deleted).await.map(drop);
     }
-    tx.record(Event::Edited { post: PostRef::from(&post), editor: member, mentioned: Vec::new() });
+    tx.record(Event::Edited {
+        post: (&post).into(),
+        editor: member,
+        mentioned: Vec::new(),
+        is_body_only: false,
+    });
     // What it was held for goes with its text. A hidden one waits for a moderator to show it.
     if post.visibility == Visibility::Held {
-        withholding::release(tx, post, true).await?;
+        withholding::release(tx, post, Some(&Approval::default())).await?;
     }
     Ok(())
 }
 
-async fn wipe(tx: &Transaction, posts: Vec<PostId>) -> Result<()> {
-    if posts.is_empty() {
-        return Ok(());
-    }
+async fn wipe(tx: &Transaction, post: PostId) -> Result<()> {
     let blank = ActiveModel {
         title: Set(None),
         excerpt: Set(None),
@@ -87,7 +112,7 @@ async fn wipe(tx: &Transaction, posts: Vec<PostId>) -> Result<()> {
         edited_at: Set(None),
         ..ActiveModel::default()
     };
-    Entity::update_many().set(blank).filter(tx.any_of(Column::Id, posts.clone())).exec(tx).await?;
+    Entity::update_many().set(blank).filter(Column::Id.eq(post)).exec(tx).await?;
     let no_text = post_text::ActiveModel {
         source_title: Set(None),
         source_body: Set(String::new()),
@@ -95,9 +120,7 @@ async fn wipe(tx: &Transaction, posts: Vec<PostId>) -> Result<()> {
         html: Set(String::new()),
         ..Default::default()
     };
-    let texts = tx.any_of(post_text::Column::PostId, posts.clone());
-    post_text::Entity::update_many().set(no_text).filter(texts).exec(tx).await?;
-    let revisions = tx.any_of(post_revision::Column::PostId, posts.clone());
-    post_revision::Entity::delete_many().filter(revisions).exec(tx).await?;
-    uses::release(tx, posts.into_iter().map(Holder::Post).collect()).await
+    let text = post_text::Column::PostId.eq(post);
+    post_text::Entity::update_many().set(no_text).filter(text).exec(tx).await?;
+    uses::release(tx, vec![Holder::Post(post)]).await
 }

@@ -11,9 +11,11 @@ use super::lookups::{Text, TextOf, Version};
 use super::tag_lookups::TagNamesOf;
 use super::withholding::{self, Cause};
 use super::{CHANGES_PER_MEMBER, access, tags};
+use crate::content::names::Username;
 use crate::content::{mentions, text};
 use crate::events::{Event, Subject};
 use crate::features::accounts::{Caller, gate, members};
+use crate::features::media::addresses;
 use crate::features::media::uses::{self, Holder};
 use crate::features::words::{self, Screen};
 use crate::features::{Services, Transaction};
@@ -42,19 +44,24 @@ pub async fn edit(
         return Err(Error::Forbidden("Only its author may edit a post."));
     }
     // A form sends every field. What stays as it is must not be held or refused again.
-    let typed = [Text::SourceTitle, Text::SourceBody].map(|it| TextOf(Version::of(&post), it));
-    if let [Some(title), Some(body)] = &services.store.fetch(&typed).await?[..] {
-        changes.title.take_if(|new| post.title.is_some() && *new == **title);
-        changes.body.take_if(|new| *new == **body);
-    }
+    let parts = [Text::SourceTitle, Text::SourceBody, Text::PublicBody];
+    let texts = services.store.fetch(&parts.map(|part| TextOf(Version::of(&post), part))).await?;
+    let [Some(title), Some(source), Some(old_body)] = &texts[..] else {
+        return Err(Error::internal("a post has no text"));
+    };
+    let loaded = addresses::relocate(&services.site, source, |key| services.store.get(key)).await?;
+    changes.title.take_if(|new| post.title.is_some() && *new == **title);
+    changes.body.take_if(|new| *new == loaded);
     if changes.tags.is_some()
         && let Some(names) = services.store.get(TagNamesOf(post.id)).await?
     {
         changes.tags.take_if(|tags| *tags == *names);
     }
     let screen = words::screen(services).await?;
+    let old_body = old_body.clone();
     let action =
-        tokio::task::spawn_blocking(move || Edit::new(editor, &post, changes, screen)).await??;
+        tokio::task::spawn_blocking(move || Edit::new(editor, &post, &old_body, changes, screen))
+            .await??;
     services.store.write(action).await
 }
 
@@ -66,6 +73,8 @@ struct Edit {
     masked_title: Option<String>,
     held_for: Option<String>,
     body: Option<Body>,
+    /// Of the version that it replaces.
+    old_mentions: Vec<Vec<Username>>,
     tags: Option<Vec<String>>,
 }
 
@@ -73,6 +82,7 @@ impl Edit {
     fn new(
         editor: MemberId,
         post: &Model,
+        old_body: &str,
         Changes { base_revision, title, body, tags }: Changes,
         mut screen: Screen,
     ) -> Result<Self> {
@@ -95,6 +105,7 @@ impl Edit {
             body.map(|body| Body::parse(body, post.kind, Some(&mut screen))).transpose(),
         );
         checklist.finish()?;
+        let has_mentions = body.as_ref().is_some_and(|body| !body.mentions.is_empty());
         Ok(Self {
             editor,
             post: post.id,
@@ -103,6 +114,7 @@ impl Edit {
             masked_title,
             held_for: screen.held_for,
             body,
+            old_mentions: if has_mentions { mentions::find(old_body) } else { Vec::new() },
             tags,
         })
     }
@@ -160,7 +172,7 @@ impl Action<Event> for Edit {
 
         let mut mentioned = members::mentioned(tx, body.map_or(&[], |body| &body.mentions)).await?;
         if !mentioned.is_empty() {
-            let before = members::mentioned(tx, &mentions::find(text.public_body())).await?;
+            let before = members::mentioned(tx, &self.old_mentions).await?;
             mentioned.retain(|member| !before.contains(member));
         }
         let replaced = post_revision::Model {
@@ -188,7 +200,13 @@ impl Action<Event> for Edit {
             ..ActiveModel::default()
         };
         let post = Entity::update(row).exec(tx).await?;
-        tx.record(Event::Edited { post: (&post).into(), editor: self.editor, mentioned });
+        let is_body_only = title.is_none() && new_tags.is_none();
+        tx.record(Event::Edited {
+            post: (&post).into(),
+            editor: self.editor,
+            mentioned,
+            is_body_only,
+        });
         match &self.held_for {
             Some(reason) => withholding::withhold(tx, post, Cause::Held, reason).await,
             None => Ok(post),

@@ -1,10 +1,11 @@
 //! Questions, answers, comments and tags.
 //! Writes `post`, `post_text`, `post_credit`, `post_revision`, `withheld_post`,
-//! `score_fall`, `tag` and `post_tag`.
+//! `score_change`, `tag` and `post_tag`.
 
 pub mod accept;
 pub mod access;
 pub mod blocks_of_ids;
+pub mod cascade;
 pub mod disowning;
 mod draft;
 pub mod edit;
@@ -15,7 +16,7 @@ pub mod preview;
 mod publish;
 pub mod removal;
 pub mod rows;
-mod score_falls;
+pub mod score_changes;
 pub mod tag_lookups;
 pub mod tags;
 pub mod views;

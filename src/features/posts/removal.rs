@@ -1,16 +1,14 @@
 //! An author deletes a post, or restores it. What stands under it goes and returns with it.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use entity::post::{Column, Entity, Kind, Model, Visibility};
 use entity::{MemberId, PostId};
 use sea_orm::sea_query::Expr;
-use sea_orm::{
-    ColumnTrait, DatabaseConnection, EntityTrait, Order, QueryFilter, QuerySelect, QueryTrait,
-};
+use sea_orm::{ColumnTrait, DatabaseConnection, EntityTrait, Order, QueryFilter, QueryTrait};
 
 use super::access::{self, AnsweredByOthers};
-use super::{CHANGES_PER_MEMBER, accept, rows, tags, withholding};
+use super::{CHANGES_PER_MEMBER, accept, cascade, rows, tags, withholding};
 use crate::events::Event;
 use crate::features::accounts::{Caller, gate};
 use crate::features::{Services, Transaction};
@@ -81,7 +79,7 @@ pub(super) async fn take_down(
     {
         post = accept::flip(tx, &question, post).await?;
     }
-    let under = move_descendants(tx, &post, Visibility::Visible, Visibility::UnderRemoved).await?;
+    let under = cascade::follow(tx, post.id).await?;
     recount(tx, &post, -1).await?;
     tx.record(Event::Deleted { post: (&post).into(), under });
     Ok(Model { visibility: state, ..post })
@@ -91,16 +89,10 @@ pub(super) async fn take_down(
 /// of sight, it waits to return with that.
 pub(super) async fn bring_back(tx: &Transaction, post: Model) -> Result<(Model, Vec<PostId>)> {
     recount(tx, &post, 1).await?;
-    let (visibility, under) =
-        if post.parent_id.is_some() && access::find(tx, post.parent_id).await?.is_none() {
-            (Visibility::UnderRemoved, Vec::new())
-        } else {
-            (
-                Visibility::Visible,
-                move_descendants(tx, &post, Visibility::UnderRemoved, Visibility::Visible).await?,
-            )
-        };
+    let is_orphan = post.parent_id.is_some() && access::find(tx, post.parent_id).await?.is_none();
+    let visibility = if is_orphan { Visibility::UnderRemoved } else { Visibility::Visible };
     set_state(tx, vec![post.id], visibility).await?;
+    let under = cascade::follow(tx, post.id).await?;
     Ok((Model { visibility, ..post }, under))
 }
 
@@ -140,35 +132,6 @@ pub(super) async fn set_state(
     let update = Entity::update_many().col_expr(Column::Visibility, Expr::val(state));
     update.filter(tx.any_of(Column::Id, posts)).exec(tx).await?;
     Ok(())
-}
-
-/// Goes down only through posts in the state `from`, so one that was deleted by itself stays so,
-/// with all that is under it.
-async fn move_descendants(
-    tx: &Transaction,
-    post: &Model,
-    from: Visibility,
-    to: Visibility,
-) -> Result<Vec<PostId>> {
-    let (mut moved, mut parents) = (Vec::new(), vec![post.id]);
-    let mut answerers = BTreeSet::new();
-    while !parents.is_empty() {
-        let children = Entity::find()
-            .select_only()
-            .columns([Column::Id, Column::Kind, Column::AuthorId])
-            .filter(tx.any_of(Column::ParentId, parents))
-            .filter(access::is_in_state(from));
-        let children: Vec<(PostId, Kind, Option<MemberId>)> = children.into_tuple().all(tx).await?;
-        let answers = children.iter().filter(|(_, kind, _)| *kind == Kind::Answer);
-        answerers.extend(answers.filter_map(|(.., author)| *author));
-        parents = children.iter().map(|(id, ..)| *id).collect();
-        moved.extend(&parents);
-    }
-    if !answerers.is_empty() {
-        tx.record(Event::AnswersMoved { authors: answerers.into_iter().collect() });
-    }
-    set_state(tx, moved.clone(), to).await?;
-    Ok(moved)
 }
 
 pub(super) async fn recount(tx: &Transaction, post: &Model, step: i32) -> Result<()> {

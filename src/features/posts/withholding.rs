@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use entity::post::{self, Kind, Visibility};
+use entity::post::{self, Visibility};
 use entity::withheld_post::{Column, Entity, Model};
 use entity::{MemberId, PostId, post_text};
 use sea_orm::{
@@ -13,9 +13,10 @@ use sea_orm::{
 
 use super::{accept, access, removal};
 use crate::content::mentions;
+use crate::content::names::Username;
 use crate::events::Event;
-use crate::features::Transaction;
 use crate::features::accounts::members;
+use crate::features::{Store, Transaction};
 use crate::platform::cache::Scope;
 use crate::platform::db::Dialect;
 use crate::platform::error::{Mistake, Result};
@@ -76,10 +77,32 @@ pub async fn withhold(
     removal::take_down(tx, post, state).await
 }
 
-/// Puts a post back as it was. One that was held before it was hidden is shown only if `approves`.
-pub async fn release(tx: &Transaction, post: post::Model, approves: bool) -> Result<post::Model> {
+/// A moderator's leave to show a post that was held.
+#[derive(Clone, Default)]
+pub struct Approval {
+    /// Those whom it names have yet to hear of it.
+    mentions: Vec<Vec<Username>>,
+}
+
+impl Approval {
+    /// A held post cannot be edited, so its text is read before the write.
+    pub async fn of(store: &Store, post: Option<PostId>) -> Result<Self> {
+        let texts =
+            store.db.reader.find_any::<post_text::Entity, _>(post_text::Column::PostId, post);
+        let Some(text) = texts.await?.pop() else { return Ok(Self::default()) };
+        let mentions = tokio::task::spawn_blocking(move || mentions::find(text.public_body()));
+        Ok(Self { mentions: mentions.await? })
+    }
+}
+
+/// Puts a post back as it was. One that was held before it was hidden is shown only with an approval.
+pub async fn release(
+    tx: &Transaction,
+    post: post::Model,
+    approval: Option<&Approval>,
+) -> Result<post::Model> {
     let Some(row) = Entity::find_by_id(post.id).one(tx).await? else { return Ok(post) };
-    if row.was == Visibility::Held && !approves {
+    if row.was == Visibility::Held && approval.is_none() {
         return withhold(tx, post, Cause::Held, &row.reason).await;
     }
     Entity::delete_by_id(post.id).exec(tx).await?;
@@ -88,9 +111,8 @@ pub async fn release(tx: &Transaction, post: post::Model, approves: bool) -> Res
     }
     let was_held = post.visibility == Visibility::Held || row.was == Visibility::Held;
     let (post, under) = removal::bring_back(tx, post).await?;
-    let text = post_text::Entity::find_by_id(post.id).one(tx).await?.filter(|_| was_held);
-    let named = text.map(|text| mentions::find(text.public_body())).unwrap_or_default();
-    let mentioned = members::mentioned(tx, &named).await?;
+    let named = approval.filter(|_| was_held).map_or(&[][..], |approval| &approval.mentions);
+    let mentioned = members::mentioned(tx, named).await?;
     if !row.was_published {
         tx.record(Event::Posted { post: (&post).into(), mentioned });
         return Ok(post);
@@ -98,7 +120,7 @@ pub async fn release(tx: &Transaction, post: post::Model, approves: bool) -> Res
     tx.record(Event::Restored { post: (&post).into(), under });
     // Those whom a held edit named have yet to hear of it. Nobody is told of one post twice.
     if let Some(editor) = post.author_id.filter(|_| !mentioned.is_empty()) {
-        tx.record(Event::Edited { post: (&post).into(), editor, mentioned });
+        tx.record(Event::Edited { post: (&post).into(), editor, mentioned, is_body_only: true });
     }
     if row.was_accepted { accept_again(tx, post).await } else { Ok(post) }
 }
@@ -125,10 +147,7 @@ pub(super) async fn require_in_sight(
 
 /// Unless the asker has accepted another meanwhile.
 async fn accept_again(tx: &Transaction, answer: post::Model) -> Result<post::Model> {
-    let answers = post::Entity::find()
-        .filter(post::Column::ParentId.eq(answer.thread_id()))
-        .filter(access::is_kind(Kind::Answer));
-    let rival = answers.filter(post::Column::IsAccepted.eq(true)).one(tx).await?;
+    let rival = accept::accepted_answer(tx, answer.thread_id()).await?;
     match post::Entity::find_by_id(answer.thread_id()).one(tx).await? {
         Some(question) if rival.is_none() => accept::flip(tx, &question, answer).await,
         _ => Ok(answer),

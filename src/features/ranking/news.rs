@@ -63,6 +63,7 @@ impl News {
             Event::Voted { post, .. } if post.kind != Kind::Comment => {
                 self.questions.push((post.thread, at));
             }
+            Event::Cascaded { thread, .. } => self.questions.push((thread, at)),
             Event::Viewed { questions } => {
                 self.questions.extend(questions.into_iter().map(|question| (question, at)));
             }

@@ -8,13 +8,15 @@ use entity::{Millis, PostId, post_tag};
 use sea_orm::sea_query::Expr;
 use sea_orm::{EntityTrait, QueryFilter, QuerySelect};
 
-use super::{DAY, HOUR, WHOLE, asked_by, formulas, queue, standings};
+use super::{DAY, HOUR, Outcome, WHOLE, asked_by, formulas, queue, standings};
 use crate::features::Transaction;
 use crate::features::posts::access;
 use crate::features::settings::{HotFormula, Settings};
 use crate::platform::db::Dialect;
 use crate::platform::error::Result;
 
+/// Each has up to 49 standings.
+const RANKED_TOGETHER: usize = 20;
 const TOP_WINDOWS: [(List, Millis); 4] = [
     (List::TopOfDay, DAY),
     (List::TopOfWeek, 7 * DAY),
@@ -49,11 +51,21 @@ struct Answers {
 }
 
 impl Ranker<'_> {
-    /// Tells whether any of them moved.
-    pub async fn rank(&self, tx: &Transaction, ids: Vec<PostId>) -> Result<bool> {
-        if ids.is_empty() {
-            return Ok(false);
+    /// Ranks as many as there is time for, and queues the rest.
+    pub async fn rank(&self, tx: &Transaction, ids: &[PostId]) -> Result<Outcome> {
+        let (mut parts, mut has_moved) = (ids.chunks(RANKED_TOGETHER), false);
+        for part in parts.by_ref() {
+            has_moved |= self.rank_all(tx, part.into()).await?;
+            if tx.is_overdue() {
+                break;
+            }
         }
+        let left: Vec<_> = parts.flatten().map(|id| (*id, tx.now())).collect();
+        let has_more = !left.is_empty();
+        queue::add(tx, left).await.map(|()| Outcome { has_moved, has_more })
+    }
+
+    async fn rank_all(&self, tx: &Transaction, ids: Vec<PostId>) -> Result<bool> {
         let answers = answers_to(tx, &ids).await?;
         let mut tags = HashMap::<PostId, Vec<i64>>::new();
         for link in

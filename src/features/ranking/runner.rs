@@ -91,11 +91,11 @@ impl Action<Event> for Step {
             queue::next(tx, &mut progress, news.has_activity).await?;
         let moment = tx.now().max(progress.moment + 1);
         let ranker = Ranker { settings: &settings, era: progress.era, moment };
-        let have_questions_moved = ranker.rank(tx, questions).await?;
+        let ranked = ranker.rank(tx, &questions).await?;
         let leaders = leaders::rank(tx, &mut progress, &news.members, moment).await?;
         let has_more_past = standings::prune(tx).await?;
 
-        if have_questions_moved || leaders.has_moved {
+        if ranked.has_moved || leaders.has_moved {
             progress.moment = moment;
             tx.record(Event::Ranked);
         }
@@ -105,6 +105,7 @@ impl Action<Event> for Step {
         Ok(news.has_more
             || has_more_posts
             || has_more_questions
+            || ranked.has_more
             || leaders.has_more
             || has_more_past)
     }

@@ -3,18 +3,18 @@
 use std::collections::{BTreeSet, HashMap};
 
 use entity::search_document::{Column, Entity, Model};
-use entity::{PostId, job, member, search_backlog};
+use entity::{PostId, job, member};
 use indicatif::ProgressBar;
 use sea_orm::{ColumnTrait, ConnectionTrait, EntityTrait, QueryFilter, QuerySelect, QueryTrait};
 
 use super::documents::{self, Documents};
-use super::indexer;
+use super::{backlog, indexer};
 use crate::events::Event;
 use crate::features::{Store, Transaction};
 use crate::platform::db::{Dialect, text_index};
 use crate::platform::error::Result;
 use crate::platform::progress;
-use crate::platform::store::{Action, waiting_for};
+use crate::platform::store::Action;
 
 const IDS_AT_ONCE: i64 = 1000;
 const REPAIRED_AT_ONCE: usize = 32;
@@ -65,9 +65,7 @@ fn comparable(row: &Model) -> Model {
 
 /// Those that changed so lately that the indexer has yet to see them.
 async fn due_anyway(db: &impl ConnectionTrait) -> Result<BTreeSet<PostId>> {
-    let in_outbox = indexer::changed_by(db, waiting_for(db, &indexer::HANDLER).await?).await?;
-    let backlog = search_backlog::Entity::find().all(db).await?;
-    let mut due: BTreeSet<_> = backlog.iter().map(|row| row.post_id).chain(in_outbox).collect();
+    let mut due = backlog::waiting(db).await?;
     // An erasure disowns a member's posts first, and indexes them again later.
     if job::Entity::find().filter(job::Column::Handler.eq("erasure")).one(db).await?.is_some() {
         let erased = member::Entity::find().filter(member::Column::IsErased.eq(true));
@@ -97,6 +95,6 @@ impl Action<Event> for IndexAfresh {
     async fn run(&self, tx: &Transaction) -> Result<()> {
         Entity::delete_many().filter(tx.any_of(Column::PostId, self.0.clone())).exec(tx).await?;
         text_index::remove(tx, self.0.iter().map(|post| post.0).collect()).await?;
-        indexer::index_again(tx, self.0.clone()).await
+        backlog::add(tx, self.0.iter().copied().collect()).await
     }
 }

@@ -10,7 +10,10 @@ use std::sync::Arc;
 use entity::post::Kind;
 use entity::search_document::{Column, Entity, Model};
 use entity::{MemberId, PostId, post, post_tag, post_text, tag};
-use sea_orm::{ConnectionTrait, EntityTrait, IntoActiveModel, QueryFilter, QuerySelect};
+use sea_orm::sea_query::Expr;
+use sea_orm::{
+    ColumnTrait, ConnectionTrait, EntityTrait, IntoActiveModel, QueryFilter, QuerySelect,
+};
 
 use crate::content::html;
 use crate::content::search::{Word, spaced, terms, words};
@@ -19,6 +22,11 @@ use crate::features::posts::access;
 use crate::platform::db::Dialect;
 use crate::platform::db::text_index::{self, Entry};
 use crate::platform::error::Result;
+
+/// What a title and tags add to each document, roughly.
+const HEADING_BYTES: i64 = 200;
+/// Taking words out of the index is the slower part.
+const REMOVAL_COST: i64 = 4;
 
 /// Where a term comes from. It is stored as the term's first letter, so that the index alone tells
 /// a title from a body, and applies the filters.
@@ -52,6 +60,21 @@ pub struct Text {
     post: post::Model,
     html: String,
     thread: Arc<Thread>,
+}
+
+/// About how many bytes indexing each post adds and takes out. No text is read for this.
+pub async fn sizes(db: &impl ConnectionTrait, ids: &[PostId]) -> Result<HashMap<PostId, i64>> {
+    let new = "SELECT octet_length(html) FROM post_text WHERE post_id = post.id";
+    let old = "SELECT octet_length(body) FROM search_document WHERE post_id = post.id";
+    let size =
+        format!("{HEADING_BYTES} + COALESCE(({new}), 0) + {REMOVAL_COST} * COALESCE(({old}), 0)");
+    let sizes = post::Entity::find()
+        .select_only()
+        .column(post::Column::Id)
+        .expr_as(Expr::cust(format!("CAST({size} AS BIGINT)")), "size")
+        .filter(db.any_of(post::Column::Id, ids.iter().copied()))
+        .filter(post::Column::Kind.ne(Kind::Comment));
+    Ok(sizes.into_tuple::<(PostId, i64)>().all(db).await?.into_iter().collect())
 }
 
 /// Leaves out comments, and what is not readable.
@@ -94,10 +117,6 @@ async fn threads(
 }
 
 impl Text {
-    pub fn bytes(&self) -> usize {
-        self.html.len()
-    }
-
     fn document(&self) -> (Model, Entry) {
         let Self { post, html, thread } = self;
         let names = thread.tags.iter().map(|tag| &tag.name);

@@ -3,93 +3,42 @@
 //! New posts are found by id, since ids follow commit order. That covers imports too, and the
 //! posts that are older than the index. Changed posts wait in a backlog.
 
-use std::collections::BTreeMap;
 use std::pin::pin;
 use std::time::Duration;
 
-use entity::post::Kind;
 use entity::{MemberId, PostId, post, search_backlog, search_document, search_progress};
 use futures_util::TryFutureExt;
 use indicatif::ProgressBar;
 use sea_orm::sea_query::{Expr, ExprTrait};
 use sea_orm::{
-    ColumnTrait, ConnectionTrait, EntityTrait, NotSet, QueryFilter, QueryOrder, QuerySelect, Set,
+    ColumnTrait, ConnectionTrait, DatabaseConnection, EntityTrait, QueryFilter, QueryOrder,
+    QuerySelect,
 };
 
 use super::documents::{self, Documents};
 use crate::events::Event;
-use crate::features::posts::access;
 use crate::features::{Store, Transaction};
 use crate::platform::db::{Dialect, text_index};
 use crate::platform::error::{Error, Result};
 use crate::platform::progress;
-use crate::platform::store::{Action, Handler};
+use crate::platform::store::Action;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(250);
-/// These four keep each commit short. Taking words out of the index is the slower part.
 const NEW_AT_ONCE: u64 = 1024;
 const CHANGED_AT_ONCE: u64 = 32;
-const BYTES_AT_ONCE: usize = 384 << 10;
-const FORGOTTEN_AT_ONCE: u64 = 16;
-
-pub const HANDLER: Handler<Event> = Handler {
-    name: "search",
-    wants: |event| match event {
-        // A post that was held is no longer new when it is posted.
-        Event::Posted { post, .. }
-        | Event::Edited { post, .. }
-        | Event::Deleted { post, .. }
-        | Event::Restored { post, .. } => post.kind != Kind::Comment,
-        _ => false,
-    },
-    handle: |tx, events| Box::pin(note_changes(tx, events)),
-};
-
-async fn note_changes(tx: &Transaction, events: Vec<Event>) -> Result<()> {
-    index_again(tx, changed_by(tx, events).await?).await
-}
-
-pub(super) async fn index_again(tx: &Transaction, posts: Vec<PostId>) -> Result<()> {
-    let row = |post| search_backlog::ActiveModel { id: NotSet, post_id: Set(post) };
-    Ok(tx.insert_all(posts.into_iter().map(row).collect()).await?)
-}
-
-/// The posts whose documents these events outdate.
-pub(super) async fn changed_by(
-    db: &impl ConnectionTrait,
-    events: Vec<Event>,
-) -> Result<Vec<PostId>> {
-    let (mut changed, mut edited_questions) = (Vec::new(), Vec::new());
-    for event in events {
-        match event {
-            Event::Posted { post, .. } => changed.push(post.id),
-            Event::Edited { post, .. } => {
-                changed.push(post.id);
-                edited_questions.extend((post.kind == Kind::Question).then_some(post.id));
-            }
-            Event::Deleted { post, under } | Event::Restored { post, under } => {
-                changed.push(post.id);
-                changed.extend(under);
-            }
-            _ => {}
-        }
-    }
-    if !edited_questions.is_empty() {
-        // Their documents repeat the question's title and tags.
-        let answers = post::Entity::find()
-            .select_only()
-            .column(post::Column::Id)
-            .filter(db.any_of(post::Column::ParentId, edited_questions))
-            .filter(access::is_kind(Kind::Answer));
-        changed.extend(answers.into_tuple::<PostId>().all(db).await?);
-    }
-    Ok(changed)
-}
+/// The text that one commit adds and takes out, unless a single post has more.
+const SERVER_STEP_BYTES: i64 = 64 << 10;
+/// A shell command has much to index, and gains from fewer commits.
+const COMMAND_STEP_BYTES: i64 = 512 << 10;
 
 /// Runs until dropped. Any number of nodes may.
 pub async fn keep_indexing(store: &Store) {
+    keep_up(store, SERVER_STEP_BYTES).await
+}
+
+async fn keep_up(store: &Store, step_bytes: i64) {
     loop {
-        match catch_up(store).await {
+        match index_due(store, step_bytes).await {
             Ok(()) | Err(Error::Unavailable { .. }) => {}
             Err(error) => tracing::warn!("cannot index posts: {}", error.cause()),
         }
@@ -102,7 +51,7 @@ pub async fn index_during<T>(store: &Store, work: impl Future<Output = T>) -> (T
     let mut work = pin!(work);
     let outcome = tokio::select! {
         outcome = &mut work => outcome,
-        () = keep_indexing(store) => work.await,
+        () = keep_up(store, COMMAND_STEP_BYTES) => work.await,
     };
     (outcome, catch_up(store).await)
 }
@@ -123,20 +72,25 @@ pub async fn build(store: &Store, bar: &ProgressBar) -> Result<()> {
     }
 }
 
-/// Indexes all that is due.
+/// Indexes all that is due, for a shell command.
 pub(super) async fn catch_up(store: &Store) -> Result<()> {
-    let mut next = Batch::next(store).await?;
+    index_due(store, COMMAND_STEP_BYTES).await
+}
+
+async fn index_due(store: &Store, step_bytes: i64) -> Result<()> {
+    let next_batch = || Batch::next(&store.db.background, step_bytes);
+    let mut next = next_batch().await?;
     while let Some(batch) = next {
         let is_last = batch.is_last;
         let settle = text_index::settle(&store.db.background).err_into();
         next = if !store.write(batch).await? {
             // Another process is at it, and racing it would only do the work twice.
             tokio::time::sleep(POLL_INTERVAL).await;
-            Batch::next(store).await?
+            next_batch().await?
         } else if is_last {
             settle.await.map(|()| None)?
         } else {
-            tokio::try_join!(settle, Batch::next(store))?.1
+            tokio::try_join!(settle, next_batch())?.1
         };
     }
     Ok(())
@@ -146,15 +100,15 @@ struct Batch {
     /// As it was before the posts were read.
     version: i64,
     last_post: PostId,
-    last_change: i64,
+    /// The rows of the backlog that it settles.
+    changes: Vec<i64>,
     posts: Vec<PostId>,
     documents: Documents,
     is_last: bool,
 }
 
 impl Batch {
-    async fn next(store: &Store) -> Result<Option<Self>> {
-        let db = &store.db.background;
+    async fn next(db: &DatabaseConnection, step_bytes: i64) -> Result<Option<Self>> {
         let progress = progress(db).await?;
         let changes = search_backlog::Entity::find().order_by_asc(search_backlog::Column::Id);
         let mut changes = changes.limit(CHANGED_AT_ONCE + 1).all(db).await?;
@@ -164,36 +118,40 @@ impl Batch {
             .filter(post::Column::Id.gt(progress.last_post_id))
             .order_by_asc(post::Column::Id);
         let mut new: Vec<PostId> = new.limit(NEW_AT_ONCE + 1).into_tuple().all(db).await?;
-        let mut is_last =
-            changes.len() as u64 <= CHANGED_AT_ONCE && new.len() as u64 <= NEW_AT_ONCE;
+        let is_all = changes.len() as u64 <= CHANGED_AT_ONCE && new.len() as u64 <= NEW_AT_ONCE;
         changes.truncate(CHANGED_AT_ONCE as usize);
         new.truncate(NEW_AT_ONCE as usize);
-        let changes = changes.iter().map(|change| (change.post_id, Some(change.id)));
-        let due: Vec<_> = changes.chain(new.into_iter().map(|post| (post, None))).collect();
+        // New posts first, or one member's edits could keep everyone's out of the index.
+        let due: Vec<_> = new.iter().copied().chain(changes.iter().map(|it| it.post_id)).collect();
         if due.is_empty() {
             return Ok(None);
         }
+        let mut batch = Self::of_first(db, &progress, &due, step_bytes).await?;
+        batch.last_post =
+            new.into_iter().take(batch.posts.len()).next_back().unwrap_or(batch.last_post);
+        let settled = changes.iter().filter(|change| batch.posts.contains(&change.post_id));
+        batch.changes = settled.map(|change| change.id).collect();
+        batch.is_last = is_all && batch.posts.len() == due.len();
+        Ok(Some(batch))
+    }
 
-        let mut texts = documents::read(db, due.iter().map(|(post, _)| *post).collect()).await?;
-        let (mut last_post, mut last_change) = (progress.last_post_id, 0);
-        let (mut posts, mut taken, mut bytes) = (Vec::new(), BTreeMap::new(), 0);
-        for (post, change) in due {
-            if bytes > BYTES_AT_ONCE {
-                is_last = false;
-                break;
-            }
-            match change {
-                Some(change) => last_change = change,
-                None => last_post = post,
-            }
-            posts.push(post);
-            if let Some(text) = texts.remove(&post) {
-                bytes += text.bytes();
-                taken.insert(post, text);
-            }
-        }
-        let (version, documents) = (progress.version, Documents::from_texts(taken).await?);
-        Ok(Some(Self { version, last_post, last_change, posts, documents, is_last }))
+    /// Of as many of the posts as fit in a step, from the first. It moves no position on.
+    async fn of_first(
+        db: &DatabaseConnection,
+        progress: &search_progress::Model,
+        posts: &[PostId],
+        step_bytes: i64,
+    ) -> Result<Self> {
+        let (sizes, mut bytes) = (documents::sizes(db, posts).await?, 0);
+        let overflows = |post| {
+            bytes += sizes.get(post).copied().unwrap_or_default();
+            bytes > step_bytes
+        };
+        let fitting = posts.iter().position(overflows).map_or(posts.len(), |at| Ord::max(at, 1));
+        let posts = posts[..fitting].to_vec();
+        let documents = Documents::from_texts(documents::read(db, posts.clone()).await?).await?;
+        let (version, last_post) = (progress.version, progress.last_post_id);
+        Ok(Self { version, last_post, changes: Vec::new(), posts, documents, is_last: false })
     }
 }
 
@@ -202,43 +160,43 @@ pub(super) async fn progress(db: &impl ConnectionTrait) -> Result<search_progres
     progress.ok_or_else(|| Error::internal("search_progress is empty"))
 }
 
-fn next_version() -> sea_orm::UpdateMany<search_progress::Entity> {
-    use search_progress::{Column, Entity};
-    Entity::update_many().col_expr(Column::Version, Column::Version.into_expr().add(1))
-}
-
 /// Does nothing, and says so, if the index was written meanwhile, perhaps from newer text.
 impl Action<Event> for Batch {
     type Output = bool;
 
     async fn run(&self, tx: &Transaction) -> Result<bool> {
-        let claim = next_version()
-            .col_expr(search_progress::Column::LastPostId, Expr::val(self.last_post))
-            .filter(search_progress::Column::Version.eq(self.version));
+        use search_progress::Column::{LastPostId, Version};
+        let claim = search_progress::Entity::update_many()
+            .col_expr(Version, Version.into_expr().add(1))
+            .col_expr(LastPostId, Expr::val(self.last_post))
+            .filter(Version.eq(self.version));
         if claim.exec(tx).await?.rows_affected == 0 {
             return Ok(false);
         }
-        let done = search_backlog::Column::Id.lte(self.last_change);
+        let done = tx.any_of(search_backlog::Column::Id, self.changes.clone());
         search_backlog::Entity::delete_many().filter(done).exec(tx).await?;
         self.documents.replace(tx, &self.posts).await?;
         Ok(true)
     }
 }
 
-/// Indexes again some of the posts that were a deleted member's or stood under their questions,
-/// and tells whether there were any. Their posts must have been disowned.
-pub async fn forget(tx: &Transaction, member: MemberId) -> Result<bool> {
+/// Indexes again the posts that were a deleted member's or stood under their questions. Their posts
+/// must have been disowned.
+pub async fn forget(store: &Store, member: MemberId) -> Result<()> {
     use search_document::{Column, Entity};
-    next_version().exec(tx).await?;
+    let db = &store.db.background;
     for column in [Column::AuthorId, Column::AskerId] {
-        let posts = Entity::find().select_only().column(Column::PostId).filter(column.eq(member));
-        let posts: Vec<PostId> = posts.limit(FORGOTTEN_AT_ONCE).into_tuple().all(tx).await?;
-        if !posts.is_empty() {
-            let texts = documents::read(tx, posts.clone()).await?;
-            Documents::from_texts(texts).await?.replace(tx, &posts).await?;
-            text_index::settle(tx).await?;
-            return Ok(true);
+        loop {
+            let progress = progress(db).await?;
+            let posts =
+                Entity::find().select_only().column(Column::PostId).filter(column.eq(member));
+            let posts: Vec<PostId> = posts.limit(CHANGED_AT_ONCE).into_tuple().all(db).await?;
+            let batch = Batch::of_first(db, &progress, &posts, SERVER_STEP_BYTES).await?;
+            // An empty one is written too, since that voids any batch that was read before the erasure.
+            if store.write(batch).await? && posts.is_empty() {
+                break;
+            }
         }
     }
-    Ok(false)
+    Ok(text_index::settle(db).await?)
 }

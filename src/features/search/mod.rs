@@ -1,6 +1,7 @@
 //! Finding questions by their words, and members and tags by the start of their names.
 //! Writes `search_document`, `search_backlog`, `search_progress` and `text_index`.
 
+mod backlog;
 mod candidates;
 pub mod check;
 mod documents;
@@ -9,7 +10,8 @@ pub mod prefixes;
 mod questions;
 mod similar;
 
-pub use self::indexer::{HANDLER, build, forget, index_during, keep_indexing};
+pub use self::backlog::HANDLER;
+pub use self::indexer::{build, forget, index_during, keep_indexing};
 pub use self::questions::{Hit, Query, Search};
 pub use self::similar::similar_questions;
 use crate::platform::error::{Error, Result};

@@ -1,6 +1,6 @@
 //! Turns events into activities, and pushes those to active readers.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use entity::activity::{ActiveModel, Column, Entity, Model, Verb};
 use entity::post::Kind;
@@ -21,11 +21,13 @@ use crate::platform::store::Handler;
 
 /// With more followers than this, a source is pulled from then on.
 const PUSH_LIMIT: i32 = 1000;
+/// A commit that may push this many entries takes no further job.
+const ENTRIES_PER_COMMIT: i32 = 1000;
 
 pub const HANDLER: Handler<Event> = Handler {
     name: "timeline",
-    wants: |event| deed(event).is_some() || edited_question(event).is_some(),
-    handle: |tx, events| Box::pin(record(tx, events)),
+    wants: |event| deed(event).is_some() || refiled_question(event).is_some(),
+    handle: |tx, events| Box::pin(take_some(tx, events)),
 };
 
 /// The verb, the thing, the actor and the post.
@@ -52,12 +54,70 @@ fn deed(event: &Event) -> Option<(Verb, i64, MemberId, Option<PostId>)> {
     })
 }
 
-fn edited_question(event: &Event) -> Option<i64> {
-    if let Event::Edited { post, .. } = event {
-        (post.kind == Kind::Question).then_some(post.id.0)
-    } else {
-        None
+/// A question whose tags may have changed, and its editor.
+fn refiled_question(event: &Event) -> Option<(i64, MemberId)> {
+    let Event::Edited { post, editor, is_body_only: false, .. } = *event else { return None };
+    (post.kind == Kind::Question).then_some((post.id.0, editor))
+}
+
+/// What some events' activities are filed under, and how many follow each of those sources.
+struct Audience {
+    tags: Vec<post_tag::Model>,
+    followers: HashMap<Source, i32>,
+}
+
+/// The verb, the thing and the actor of the activity that an event adds or files again.
+fn filed(event: &Event) -> Option<(Verb, i64, MemberId)> {
+    let refiled = refiled_question(event).map(|(question, asker)| (Verb::Asked, question, asker));
+    refiled.or(deed(event).map(|(verb, thing, actor, _)| (verb, thing, actor)))
+}
+
+impl Audience {
+    async fn of(tx: &Transaction, events: &[Event]) -> Result<Self> {
+        let all: Vec<_> = events.iter().filter_map(filed).collect();
+        let asked = all.iter().filter(|it| it.0 == Verb::Asked).map(|it| it.1);
+        let tags = tx.find_any::<post_tag::Entity, _>(post_tag::Column::PostId, asked).await?;
+        let mut audience = Self { tags, followers: HashMap::new() };
+        let sources: Vec<_> = all.into_iter().flat_map(|it| audience.sources(it)).collect();
+        let counts = tx
+            .find_any::<follower_count::Entity, _>(follower_count::Column::Source, sources)
+            .await?;
+        audience.followers.extend(counts.iter().map(|count| (count.source, count.followers)));
+        Ok(audience)
     }
+
+    fn sources(&self, (verb, thing, actor): (Verb, i64, MemberId)) -> Vec<Source> {
+        let mut sources = vec![Source::from(actor)];
+        match verb {
+            Verb::Asked => {
+                let tags = self.tags.iter().filter(|tag| tag.post_id.0 == thing);
+                sources.extend(tags.map(|tag| Source::from(tag.tag_id)));
+            }
+            Verb::Answered => sources.push(PostId(thing).into()),
+            Verb::Upvoted | Verb::Followed => {}
+        }
+        sources
+    }
+
+    fn followers(&self, source: Source) -> i32 {
+        self.followers.get(&source).copied().unwrap_or_default()
+    }
+
+    /// The most entries that an event pushes.
+    fn entries(&self, event: &Event) -> i32 {
+        let sources = filed(event).into_iter().flat_map(|it| self.sources(it));
+        sources.map(|source| self.followers(source)).filter(|count| *count <= PUSH_LIMIT).sum()
+    }
+}
+
+async fn take_some(tx: &Transaction, events: Vec<Event>) -> Result<usize> {
+    let (audience, mut entries) = (Audience::of(tx, &events).await?, 0);
+    let fills_commit = |event| {
+        entries += audience.entries(event);
+        entries >= ENTRIES_PER_COMMIT
+    };
+    let taken = events.iter().position(fills_commit).map_or(events.len(), |last| last + 1);
+    record(tx, &events[..taken], &audience).await.map(|()| taken)
 }
 
 /// Takes edited questions out from under their sources, to be filed again under today's tags.
@@ -76,7 +136,7 @@ async fn unfile(tx: &Transaction, questions: Vec<i64>) -> Result<Vec<Model>> {
     Ok(asked)
 }
 
-async fn record(tx: &Transaction, events: Vec<Event>) -> Result<()> {
+async fn record(tx: &Transaction, events: &[Event], audience: &Audience) -> Result<()> {
     let rows = events.iter().filter_map(deed).map(|(verb, thing, actor, post)| ActiveModel {
         id: NotSet,
         verb: Set(verb),
@@ -88,26 +148,13 @@ async fn record(tx: &Transaction, events: Vec<Event>) -> Result<()> {
     // A vote or a follow that is withdrawn and repeated keeps its first place.
     let mut once = OnConflict::columns([Column::Thing, Column::Verb, Column::ActorId]);
     once.target_and_where(Expr::cust("verb > 2")).do_nothing();
-    let mut activities = unfile(tx, events.iter().filter_map(edited_question).collect()).await?;
+    let refiled = events.iter().filter_map(refiled_question).map(|(question, _)| question);
+    let mut activities = unfile(tx, refiled.collect()).await?;
     activities.extend(tx.upsert_all(rows.collect(), once).await?);
 
-    let asked = activities
-        .iter()
-        .filter(|activity| activity.verb == Verb::Asked)
-        .map(|activity| activity.thing);
-    let tags = tx.find_any::<post_tag::Entity, _>(post_tag::Column::PostId, asked).await?;
     let mut links = Vec::new();
     for activity in &activities {
-        let mut sources = vec![Source::from(activity.actor_id)];
-        match activity.verb {
-            Verb::Asked => sources.extend(
-                tags.iter()
-                    .filter(|tag| tag.post_id.0 == activity.thing)
-                    .map(|tag| Source::from(tag.tag_id)),
-            ),
-            Verb::Answered => sources.push(PostId(activity.thing).into()),
-            Verb::Upvoted | Verb::Followed => {}
-        }
+        let sources = audience.sources((activity.verb, activity.thing, activity.actor_id));
         links.extend(
             sources
                 .into_iter()
@@ -115,26 +162,25 @@ async fn record(tx: &Transaction, events: Vec<Event>) -> Result<()> {
         );
     }
     tx.insert_all(links.iter().cloned().map(IntoActiveModel::into_active_model).collect()).await?;
-    spread(tx, &links).await
+    spread(tx, links, audience).await
 }
 
-async fn spread(tx: &Transaction, links: &[activity_source::Model]) -> Result<()> {
-    let sources = links.iter().map(|link| link.source);
-    let mut counts =
-        tx.find_any::<follower_count::Entity, _>(follower_count::Column::Source, sources).await?;
-    counts.retain(|count| count.followers > 0);
-    if counts.is_empty() {
+async fn spread(
+    tx: &Transaction,
+    mut links: Vec<activity_source::Model>,
+    audience: &Audience,
+) -> Result<()> {
+    links.retain(|link| audience.followers(link.source) > 0);
+    if links.is_empty() {
         return Ok(());
     }
     let (crowded, ordinary): (Vec<_>, Vec<_>) =
-        counts.iter().partition(|count| count.followers > PUSH_LIMIT);
-    let crowded = crowded
-        .iter()
-        .map(|count| pulled_source::Model { source: count.source }.into_active_model());
+        links.into_iter().partition(|link| audience.followers(link.source) > PUSH_LIMIT);
+    let crowded =
+        crowded.iter().map(|link| pulled_source::Model { source: link.source }.into_active_model());
     tx.merge_all(crowded.collect(), OnConflict::new().do_nothing().to_owned()).await?;
 
-    let ordinary: HashSet<_> = ordinary.iter().map(|count| count.source).collect();
-    for link in links.iter().filter(|link| ordinary.contains(&link.source)) {
+    for link in ordinary {
         let mut readers = Query::select();
         readers
             .expr(follow::Column::MemberId.into_expr())
