@@ -146,6 +146,49 @@ async fn long_posts_enter_and_leave_the_index_one_in_a_commit() {
 }
 
 #[tokio::test]
+async fn a_post_of_very_many_words_leaves_sqlites_index_in_steps_and_without_a_trace() {
+    let site = Site::on_sqlite();
+    let node = site.start().await;
+    let ann = node.member("ann").await;
+    let words = |stem: &str| (0..5000).map(|n| format!("{stem}{n} ")).collect::<String>();
+    let answer = ann.answer(&node.member("bob").await.ask("Why zyx7?").await, &words("zyx")).await;
+    indexed(&site).await;
+    // Notes how much each removal takes out.
+    site.sql( "CREATE TABLE step (bytes);
+        CREATE TRIGGER note AFTER DELETE ON text_index_content BEGIN INSERT INTO step VALUES (length(old.c0)); END",
+    )
+    .await;
+    ann.change("editPost", json!({ "postId": answer, "baseRevision": 1, "body": words("qvw") }))
+        .await;
+    indexed(&site).await;
+    for (query, count) in [("zyx7", 1), ("zyx1", 0), ("zyx4999", 0), ("qvw1 qvw4999", 1)] {
+        assert_eq!(found(&node, query).await, count, "{query}");
+    }
+    ann.change("deleteAccount", json!({ "password": PASSWORD, "posts": "PURGE" })).await;
+    assert_eq!((site.count("step").await, site.count("step WHERE bytes > 9000").await), (2 * 6, 0));
+    assert_eq!(site.count("text_index_data WHERE instr(block, CAST('qvw' AS BLOB))").await, 0);
+    site.sql("INSERT INTO text_index (text_index) VALUES ('integrity-check')").await;
+}
+
+#[tokio::test]
+async fn a_member_keeps_only_their_last_used_sessions() {
+    let (site, node) = Site::running().await;
+    let ann = node.member("ann").await;
+    site.sql(&format!(
+        "{} INSERT INTO sign_in (token_hash, member_id, scopes, created_at, expires_at) SELECT 'h' || i, 1, 15, i, {} FROM n",
+        numbers(999),
+        i64::MAX
+    ))
+    .await;
+    node.login("ann").await;
+    assert_eq!(
+        (site.count("sign_in").await, site.count("sign_in WHERE token_hash = 'h1'").await),
+        (1000, 0)
+    );
+    assert!(ann.is_signed_in().await);
+}
+
+#[tokio::test]
 async fn a_long_thread_goes_and_returns_in_steps() {
     let (site, node) = Site::running().await;
     let (ann, bob) = (node.member("ann").await, node.member("bob").await);

@@ -15,6 +15,7 @@ use crate::platform::error::Result;
 
 /// Each may be as long as a post.
 const REVISIONS_AT_ONCE: i32 = 10;
+const WIPED_AT_ONCE: usize = 5;
 
 /// Disowns some of the member's posts, and tells whether there were any. Those out of sight are
 /// always purged.
@@ -31,11 +32,21 @@ pub async fn forget(tx: &Transaction, member: MemberId, purges: bool) -> Result<
         own.into_iter().partition(|(_, state)| purges || *state != Visibility::Visible);
     let mut done: Vec<_> = kept.into_iter().map(|(id, _)| id).collect();
     uses::leave_behind(tx, member, done.clone()).await?;
-    for (id, _) in purged {
-        if !purge(tx, member, id).await? {
-            break;
+    for some in purged.chunks(WIPED_AT_ONCE) {
+        let mut withdrawn = Vec::new();
+        for &(id, _) in some {
+            // Read afresh, since it may have gone with another.
+            let Some(post) = Entity::find_by_id(id).one(tx).await? else { continue };
+            if drop_revisions(tx, &post).await? {
+                withdraw(tx, member, post).await?;
+                withdrawn.push(id);
+            }
+            if tx.is_overdue() {
+                break;
+            }
         }
-        done.push(id);
+        done.extend(&withdrawn);
+        wipe(tx, withdrawn).await?;
         if tx.is_overdue() {
             break;
         }
@@ -57,26 +68,22 @@ async fn forget_descriptions(tx: &Transaction, member: MemberId) -> Result<bool>
     Ok(!described.is_empty())
 }
 
-/// Tells whether it is done. A long history takes several calls, and goes from its end.
-async fn purge(tx: &Transaction, member: MemberId, id: PostId) -> Result<bool> {
-    // Read afresh, since it may have gone with another.
-    let Some(post) = Entity::find_by_id(id).one(tx).await? else { return Ok(true) };
+/// Drops the latest few, and tells whether those were all.
+async fn drop_revisions(tx: &Transaction, post: &Model) -> Result<bool> {
     let revision = Ord::max(post.revision - REVISIONS_AT_ONCE, 1);
     if revision < post.revision {
         post_revision::Entity::delete_many()
-            .filter(post_revision::Column::PostId.eq(id))
+            .filter(post_revision::Column::PostId.eq(post.id))
             .filter(post_revision::Column::Number.gte(revision))
             .exec(tx)
             .await?;
     }
     if revision > 1 {
         let shortened =
-            ActiveModel { id: Set(id), revision: Set(revision), ..ActiveModel::default() };
+            ActiveModel { id: Set(post.id), revision: Set(revision), ..ActiveModel::default() };
         Entity::update(shortened).exec(tx).await?;
-        return Ok(false);
     }
-    withdraw(tx, member, post).await?;
-    wipe(tx, id).await.map(|()| true)
+    Ok(revision == 1)
 }
 
 /// Takes a post out of sight, unless it is a question that must stay as a tombstone.
@@ -104,7 +111,7 @@ async fn withdraw(tx: &Transaction, member: MemberId, post: Model) -> Result<()>
     Ok(())
 }
 
-async fn wipe(tx: &Transaction, post: PostId) -> Result<()> {
+async fn wipe(tx: &Transaction, posts: Vec<PostId>) -> Result<()> {
     let blank = ActiveModel {
         title: Set(None),
         excerpt: Set(None),
@@ -112,7 +119,7 @@ async fn wipe(tx: &Transaction, post: PostId) -> Result<()> {
         edited_at: Set(None),
         ..ActiveModel::default()
     };
-    Entity::update_many().set(blank).filter(Column::Id.eq(post)).exec(tx).await?;
+    Entity::update_many().set(blank).filter(tx.any_of(Column::Id, posts.clone())).exec(tx).await?;
     let no_text = post_text::ActiveModel {
         source_title: Set(None),
         source_body: Set(String::new()),
@@ -120,7 +127,7 @@ async fn wipe(tx: &Transaction, post: PostId) -> Result<()> {
         html: Set(String::new()),
         ..Default::default()
     };
-    let text = post_text::Column::PostId.eq(post);
-    post_text::Entity::update_many().set(no_text).filter(text).exec(tx).await?;
-    uses::release(tx, vec![Holder::Post(post)]).await
+    let texts = tx.any_of(post_text::Column::PostId, posts.clone());
+    post_text::Entity::update_many().set(no_text).filter(texts).exec(tx).await?;
+    uses::release(tx, posts.into_iter().map(Holder::Post).collect()).await
 }

@@ -83,7 +83,7 @@ async fn index_due(store: &Store, step_bytes: i64) -> Result<()> {
     while let Some(batch) = next {
         let is_last = batch.is_last;
         let settle = text_index::settle(&store.db.background).err_into();
-        next = if !store.write(batch).await? {
+        next = if !batch.write(store).await? {
             // Another process is at it, and racing it would only do the work twice.
             tokio::time::sleep(POLL_INTERVAL).await;
             next_batch().await?
@@ -104,6 +104,8 @@ struct Batch {
     changes: Vec<i64>,
     posts: Vec<PostId>,
     documents: Documents,
+    /// Its one post is more than a step should take.
+    is_oversize: bool,
     is_last: bool,
 }
 
@@ -147,11 +149,44 @@ impl Batch {
             bytes += sizes.get(post).copied().unwrap_or_default();
             bytes > step_bytes
         };
-        let fitting = posts.iter().position(overflows).map_or(posts.len(), |at| Ord::max(at, 1));
-        let posts = posts[..fitting].to_vec();
+        let first_left = posts.iter().position(overflows);
+        let is_oversize = first_left == Some(0);
+        let posts = posts[..first_left.map_or(posts.len(), |at| Ord::max(at, 1))].to_vec();
         let documents = Documents::from_texts(documents::read(db, posts.clone()).await?).await?;
         let (version, last_post) = (progress.version, progress.last_post_id);
-        Ok(Self { version, last_post, changes: Vec::new(), posts, documents, is_last: false })
+        Ok(Self {
+            version,
+            last_post,
+            changes: Vec::new(),
+            posts,
+            documents,
+            is_oversize,
+            is_last: false,
+        })
+    }
+
+    /// Tells whether it was still current.
+    async fn write(self, store: &Store) -> Result<bool> {
+        if self.is_oversize {
+            while store.write(Shrink { version: self.version, post: self.posts[0] }).await? {}
+        }
+        store.write(self).await
+    }
+}
+
+/// Takes some of a post's old terms out of the index. It stays due, so a crash leaves no harm.
+struct Shrink {
+    version: i64,
+    post: PostId,
+}
+
+impl Action<Event> for Shrink {
+    /// Whether there may be more.
+    type Output = bool;
+
+    async fn run(&self, tx: &Transaction) -> Result<bool> {
+        let is_current = progress(tx).await?.version == self.version;
+        Ok(is_current && text_index::shrink(tx, self.post.0).await?)
     }
 }
 
@@ -193,7 +228,7 @@ pub async fn forget(store: &Store, member: MemberId) -> Result<()> {
             let posts: Vec<PostId> = posts.limit(CHANGED_AT_ONCE).into_tuple().all(db).await?;
             let batch = Batch::of_first(db, &progress, &posts, SERVER_STEP_BYTES).await?;
             // An empty one is written too, since that voids any batch that was read before the erasure.
-            if store.write(batch).await? && posts.is_empty() {
+            if batch.write(store).await? && posts.is_empty() {
                 break;
             }
         }
