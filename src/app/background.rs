@@ -7,14 +7,15 @@ use tokio::task::JoinSet;
 use tokio::time::sleep;
 
 use crate::features::{
-    Services, accounts, erasure, lifting, media, moderation, ranking, search, stats, timeline,
-    webhooks,
+    Services, accounts, erasure, lifting, media, moderation, notifications, posts, ranking, search,
+    stats, timeline, webhooks,
 };
 use crate::graphql::SPELLING;
 use crate::platform::error::Result;
 use crate::platform::store::Errand;
 
 const PRUNE_INTERVAL: Duration = Duration::from_secs(3600);
+const COMPACT_INTERVAL: Duration = Duration::from_secs(60);
 const SAVE_VIEWS_INTERVAL: Duration = Duration::from_secs(5);
 const SAVE_STATISTICS_INTERVAL: Duration = Duration::from_secs(5);
 /// Without these jobs, what was meant to be removed would stay for good.
@@ -41,6 +42,8 @@ pub fn start(tasks: &mut JoinSet<()>, services: &Arc<Services>) {
     spawn!(|it| it.store.run_errands(|erasure| erasure::finish(&it.store, erasure)));
     spawn!(|it| it.store.run_errands(|sweep| moderation::sanctions::finish(&it.store, sweep)));
     spawn!(|it| it.store.run_errands(|attempt| webhooks::deliver(it, SPELLING, attempt)));
+    spawn!(|it| it.store.run_errands(|cascade| posts::cascade::finish(&it.store, cascade)));
+    spawn!(|it| it.store.run_errands(|job| notifications::recount::finish(&it.store, job)));
     if services.site.has_lifting {
         spawn!(|it| it.store.run_errands(|job| lifting::analysis::analyse(it, job)));
     }
@@ -48,7 +51,17 @@ pub fn start(tasks: &mut JoinSet<()>, services: &Arc<Services>) {
     spawn!(|it| search::keep_indexing(&it.store));
     spawn!(|it| keep_saving_views(it));
     spawn!(|it| keep_saving_statistics(it));
+    spawn!(|it| keep_compacting(it));
     spawn!(|it| keep_pruning(it));
+}
+
+async fn keep_compacting(services: &Services) {
+    loop {
+        if let Err(error) = ranking::compact_reputation(&services.store).await {
+            tracing::warn!("cannot compact the reputation history: {}", error.cause());
+        }
+        sleep(COMPACT_INTERVAL).await;
+    }
 }
 
 async fn keep_saving_views(services: &Services) {
@@ -91,6 +104,7 @@ async fn keep_pruning(services: &Services) {
             store.prune_dead_jobs(&REMOVALS).await,
             accounts::sign_ins::prune(store).await,
             timeline::prune(store).await,
+            posts::score_changes::prune(store).await,
             media::removal::sweep(store).await,
             lifting::videos::prune(store).await,
             webhooks::prune(store).await,

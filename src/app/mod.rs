@@ -10,7 +10,7 @@ use tokio::task::JoinSet;
 
 pub use self::server::Server;
 use crate::config::Config;
-use crate::features::{Store, moderation, notifications, search, timeline, votes, webhooks};
+use crate::features::{Store, media, moderation, notifications, search, timeline, votes, webhooks};
 use crate::platform::cache::Cache;
 use crate::platform::db::Db;
 use crate::platform::redis::Redis;
@@ -47,6 +47,7 @@ impl App {
                 timeline::HANDLER,
                 moderation::cases::HANDLER,
                 search::HANDLER,
+                media::uses::HANDLER,
                 webhooks::HANDLER,
             ],
         )

@@ -53,6 +53,7 @@ async fn metrics(State(state): State<Arc<super::State>>) -> Result<impl IntoResp
     let read = |count: &AtomicU64| count.load(Ordering::Relaxed);
     let mut registry = Registry::with_prefix("wenda");
     state.executor.meters.register(&mut registry);
+    store.register_write_metrics(&mut registry);
     let responses =
         ["1xx", "2xx", "3xx", "4xx", "5xx"].into_iter().zip(traffic.responses.iter().map(read));
     registry.register("http_responses", "Responses over HTTP", counters("status", responses));

@@ -32,7 +32,7 @@ pub const HANDLER: Handler<Event> = Handler {
     handle: |tx, events| Box::pin(fan_out(tx, events)),
 };
 
-async fn fan_out(tx: &Transaction, events: Vec<Event>) -> Result<()> {
+async fn fan_out(tx: &Transaction, events: Vec<Event>) -> Result<usize> {
     let webhooks =
         webhook::Entity::find().filter(webhook::Column::IsEnabled.eq(true)).all(tx).await?;
     let rows = events.iter().filter_map(message::of).flat_map(|(topic, subject)| {
@@ -51,7 +51,7 @@ async fn fan_out(tx: &Transaction, events: Vec<Event>) -> Result<()> {
     });
     let deliveries = tx.insert_numbered(rows.collect(), |row| row.id).await?;
     let first = |delivery: &Model| Attempt { delivery: delivery.id, after: 0, retries: 0 };
-    tx.defer_all(&deliveries.iter().map(first).collect::<Vec<_>>()).await
+    tx.defer_all(&deliveries.iter().map(first).collect::<Vec<_>>()).await.map(|()| events.len())
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]

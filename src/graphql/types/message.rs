@@ -2,6 +2,7 @@ use async_graphql::{Context, Enum, ID, Object, SimpleObject};
 use entity::MessageId;
 
 use super::date_time::DateTime;
+use super::upload::body_text;
 use super::{Nullable, User, Viewer, related, wraps};
 use crate::features::accounts::members::MemberById;
 use crate::features::messages::Side;
@@ -25,7 +26,7 @@ impl Message {
 
     /// Markdown, with listed words masked.
     async fn body(&self, ctx: &Context<'_>) -> Result<String> {
-        Execution::of(ctx).spend_text(self.0.public_body())
+        body_text(Execution::of(ctx), self.0.public_body()).await
     }
 
     /// It waits for a moderator, and only its sender has it.
@@ -35,7 +36,7 @@ impl Message {
 
     /// Sanitised HTML.
     async fn body_html(&self, ctx: &Context<'_>) -> Result<String> {
-        Execution::of(ctx).spend_text(&self.0.html)
+        body_text(Execution::of(ctx), &self.0.html).await
     }
 
     /// Null when the account is gone.

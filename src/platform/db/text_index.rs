@@ -12,6 +12,9 @@ use sea_orm::{ColumnTrait, ConnectionTrait, DbBackend, DbErr, Statement, Value};
 /// PostgreSQL refuses a `tsvector` of a megabyte. No post that a member may write comes near.
 const MAX_TERM_BYTES: usize = 700_000;
 
+/// About 15 ms of work for FTS5, which overwrites each term that it removes.
+const SHRUNK_BYTES: usize = 8 << 10;
+
 /// Which terms an entry must have. A list is never empty.
 #[derive(Clone)]
 pub enum Match {
@@ -86,6 +89,25 @@ pub async fn remove(db: &impl ConnectionTrait, ids: Vec<i64>) -> Result<(), DbEr
          WHERE id = ANY(ARRAY(SELECT json_array_elements_text($1::JSON)::BIGINT))",
     ];
     db.execute_raw(statement(db, sql, [json(ids)])).await.map(drop)
+}
+
+/// Takes some terms out of an entry that is too long to remove at once, and tells whether it did.
+pub async fn shrink(db: &impl ConnectionTrait, id: i64) -> Result<bool, DbErr> {
+    let backend = db.get_database_backend();
+    if backend == DbBackend::Postgres {
+        return Ok(false);
+    }
+    let Some(Entry(_, terms)) = entries(db, id..=id).await?.pop() else { return Ok(false) };
+    let mut spaces = terms.match_indices(' ').map(|(at, _)| at);
+    let Some(cut) = spaces.find(|at| *at > SHRUNK_BYTES) else { return Ok(false) };
+    // FTS5 removes the terms that its content table holds for the row, so that is shown only some.
+    let hold = "UPDATE text_index_content SET c0 = ? WHERE id = ?";
+    let clear = "UPDATE text_index SET terms = ? WHERE rowid = ?";
+    for (sql, terms) in [(hold, &terms[..cut]), (clear, ""), (hold, &terms[cut + 1..])] {
+        db.execute_raw(Statement::from_sql_and_values(backend, sql, [terms.into(), id.into()]))
+            .await?;
+    }
+    Ok(true)
 }
 
 /// Adds entries whose ids are not in the index.

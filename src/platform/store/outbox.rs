@@ -23,7 +23,8 @@ const JOBS_PER_RUN: u64 = 128;
 /// With waits that double from a second, the last attempt comes after about an hour.
 const MAX_ATTEMPTS: i32 = 13;
 
-pub type Handle<E> = for<'a> fn(&'a Transaction<E>, Vec<E>) -> BoxFuture<'a, Result<()>>;
+/// Tells how many of the events it took: at least the first. The rest wait for another commit.
+pub type Handle<E> = for<'a> fn(&'a Transaction<E>, Vec<E>) -> BoxFuture<'a, Result<usize>>;
 
 /// Reacts to events after they commit. Its writes commit with the removal of its jobs.
 pub struct Handler<E> {
@@ -74,7 +75,11 @@ impl<E: Event> Store<E> {
             match self.run_due_jobs().await {
                 Ok(JOBS_PER_RUN) => continue,
                 Ok(0) => {}
-                Ok(_) => tokio::time::sleep(GATHER_FOR).await,
+                Ok(_) => {
+                    tokio::time::sleep(GATHER_FOR).await;
+                    // A handler may have left some.
+                    continue;
+                }
                 Err(error) => tracing::debug!("cannot run jobs: {}", error.cause()),
             }
             let _ = tokio::time::timeout(POLL_INTERVAL, self.jobs_waiting.notified()).await;
@@ -145,7 +150,9 @@ impl<E: Event> Action<E> for Run<E> {
             .await?;
         jobs.sort_by_key(|job| job.id);
         let events = jobs.iter().map(|job| serde_json::from_str(&job.payload));
-        (self.handle)(tx, events.collect::<Result<_, _>>()?).await
+        let taken = (self.handle)(tx, events.collect::<Result<_, _>>()?).await?;
+        let left = jobs.into_iter().skip(taken).map(IntoActiveModel::into_active_model);
+        Ok(tx.insert_all(left.collect()).await?)
     }
 }
 

@@ -88,7 +88,7 @@ export const t = localize({
     noBlocks: "You have blocked nobody",
 
     uploads: "Images",
-    uploadsIntro: "An image that nothing has used for 7 days is deleted.",
+    uploadsIntro: "An image is deleted 7 days after its last use. One that you never used stays until you need its room.",
     quota: (used: string, limit: string) => `${used} of ${limit} used`,
     noUploads: "You have uploaded no images",
     uploadedOn: (moment: string) => `The image of ${moment}`,
@@ -236,7 +236,7 @@ export const t = localize({
     noBlocks: "黑名单是空的",
 
     uploads: "图片",
-    uploadsIntro: "连续 7 天未被使用的图片会自动删除。",
+    uploadsIntro: "不再使用的图片会在 7 天后自动删除。从未使用的图片会保留到空间不足时。",
     quota: (used, limit) => `已用 ${used}，共 ${limit}`,
     noUploads: "还没有上传过图片",
     uploadedOn: (moment) => `上传于 ${moment} 的图片`,

@@ -6,7 +6,7 @@ use async_graphql::{Context, Enum, ID, Object};
 use entity::post::Model;
 use entity::post_revision;
 
-use super::{question, text};
+use super::{body_text, question, text};
 use crate::features::posts::edit::EarlierRevision;
 use crate::features::posts::lookups::Text;
 use crate::graphql::connection::{List, RevisionConnection, Slice};
@@ -77,7 +77,9 @@ impl Revision {
     async fn body(&self, ctx: &Context<'_>) -> Result<String> {
         let execution = Execution::of(ctx);
         match &self.earlier {
-            Some(row) => execution.spend_text(row.masked_body.as_ref().unwrap_or(&row.source_body)),
+            Some(row) => {
+                body_text(execution, row.masked_body.as_ref().unwrap_or(&row.source_body)).await
+            }
             None => text(execution, &self.post, Text::PublicBody).await,
         }
     }

@@ -12,6 +12,7 @@ pub use self::history::{DeletedPost, PostKind, Revision};
 pub use self::question::Question;
 pub use self::replies::{Answer, Comment};
 use super::date_time::DateTime;
+use super::upload::body_text;
 use super::{Commentable, Nullable, User, related, wraps};
 use crate::features::accounts::members::MemberById;
 use crate::features::posts::access::{self, AnsweredByOthers};
@@ -196,7 +197,7 @@ mod replies;
 
 pub async fn text(execution: &Execution, post: &Model, part: Text) -> Result<String> {
     let text = execution.loaders.load(TextOf(Version::of(post), part)).await?;
-    execution.spend_text(&text.ok_or_else(|| Error::internal("a post has no text"))?)
+    body_text(execution, &text.ok_or_else(|| Error::internal("a post has no text"))?).await
 }
 
 async fn source(execution: &Execution, post: &Model, part: Text) -> Nullable<String> {
@@ -233,7 +234,7 @@ async fn children<N: From<Arc<Model>>>(
 ) -> Result<Slice<N>> {
     let list = match (kind, order) {
         (Kind::Comment, _) => List { label: "comments", sort_keys: 2 },
-        (_, ChildOrder::Top) => List { label: "answers", sort_keys: 3 },
+        (_, ChildOrder::Top) => List { label: "answers", sort_keys: 4 },
         (_, ChildOrder::Oldest) => List { label: "oldest-answers", sort_keys: 2 },
         (_, ChildOrder::Newest) => List { label: "newest-answers", sort_keys: 2 },
     };
