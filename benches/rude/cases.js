@@ -82,13 +82,23 @@ export const CASES = {
     }),
   },
   "Variables of 500,000 values": {
-    request: () => ({ query: PREVIEW, variables: { body: times(500_000, () => 0) } }),
+    prepare: () => times(500_000, () => 0),
+    request: (body) => ({ query: PREVIEW, variables: { body } }),
   },
   "19 searches a request": {
     request: () => ({ query: `{ ${aliases(19, 'search(query: "how", first: 10) { edges { snippet } }')} }` }),
   },
-  "900 uncached lists a request": {
+  "900 prefix searches a request": {
     request: () => ({ query: `{ ${times(900, (n) => `a${n}: usersByPrefix(prefix: "m${n}", first: 1) { id }`).join(" ")} }` }),
+  },
+  "900 inboxes a request": {
+    request: () => ({ query: `{ ${times(900, (n) => `a${n}: viewer { notifications(first: ${n % 2}) { __typename } }`).join(" ")} }` }),
+  },
+  "Sitemaps and pages": {
+    async act({ caller, note, isOver }) {
+      const read = async (n) => { while (!isOver()) note(await caller.fetch(["/sitemap.xml", "/sitemaps/0.xml", "/"][n % 3])); };
+      await Promise.all(times(256, read));
+    },
   },
   "The longest posts, all at once": {
     request: (_, n) => ({ query: mutation("askQuestion"), variables: { input: { title: `Question ${n}`, body: "*a* [b](c) ".repeat(4500) } } }),

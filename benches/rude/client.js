@@ -24,11 +24,20 @@ export class Caller {
     return (await once(sent.end(JSON.stringify({ query, variables })), "response"))[0];
   }
 
+  send(query, variables) {
+    return this.#finish(this.start(query, variables));
+  }
+
+  fetch(path) {
+    const sent = request(new URL(path, this.#url), { agent: this.#agent });
+    return this.#finish(once(sent.end(), "response").then(([response]) => response));
+  }
+
   /** `outcome` is an error's code, or "ok". */
-  async send(query, variables) {
+  async #finish(response) {
     const started = performance.now();
     let [tail, bytes] = [Buffer.alloc(0), 0];
-    for await (const chunk of await this.start(query, variables)) {
+    for await (const chunk of await response) {
       tail = Buffer.concat([tail, chunk.subarray(-200)]).subarray(-200);
       bytes += chunk.length;
     }

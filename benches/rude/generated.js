@@ -4,6 +4,8 @@ import { hasFields, makeRequest } from "../../tests/clients/support/documents.js
 import { times } from "../support/language.js";
 
 const KEPT = 5;
+/** Fields that find something on the sample site, for any member. */
+const FRUITFUL = /^(questions?|answers|comments|author|parent|revisions|nodes|edges|node|__schema|types|fields|type|body|bodyHtml)$/;
 export const PREVIEW = "query ($body: String!) { markdownPreview(body: $body) }";
 
 /** Resolves to the slowest few. Each try is a new candidate, or a change to one of those. */
@@ -20,17 +22,18 @@ async function climb(caller, tries, random, { make, change, toRequest }) {
 
 export function costliestDocuments(caller, tries, random, { questions }) {
   const between = (low, high) => low + Math.floor(random() * (high - low + 1));
-  const make = () => ({ width: between(1, 30), depth: between(1, 12), nesting: random(), first: between(1, 100), size: between(20, 3000) });
+  const make = () => ({ width: between(1, 30 ** random()), depth: between(1, 12), nesting: random(), focus: random(), first: between(1, 100 ** random()), size: between(20, 3000) });
   const change = (genes) => Object.fromEntries(Object.entries(make()).map(([name, other]) => [name, random() < 0.3 ? other : genes[name]]));
-  function toRequest({ width, depth, nesting, first, size }) {
+  function toRequest({ width, depth, nesting, focus, first, size }) {
     let fields = 0;
     const choose = (all) => {
       fields += 1;
       const isNested = random() < nesting;
       const some = all.filter((field) => hasFields(field) === isNested);
-      return some.length > 0 ? some : all;
+      const fruitful = random() < focus ? some.filter(({ name }) => FRUITFUL.test(name)) : [];
+      return [fruitful, some, all].find((list) => list.length > 0);
     };
-    const values = { first: [first], id: questions, ids: [questions.slice(0, first)], after: [null], query: ["how"], name: ["Question"] };
+    const values = { first: [first], id: questions, ids: [questions.slice(0, first)], after: [null], query: ["how"], name: ["Question"], tag: [null], authorId: [null], within: ["ALL_TIME"] };
     return makeRequest(random, { width, depth, kinds: ["query"], choose, values, isFull: () => fields >= size });
   }
   return climb(caller, tries, random, { make, change, toRequest });

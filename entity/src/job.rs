@@ -17,6 +17,8 @@ pub struct Model {
     pub last_error: Option<String>,
     /// The member whose private data the payload holds.
     pub owner_id: Option<MemberId>,
+    /// Set while the job is dead.
+    pub died_at: Option<Millis>,
 }
 
 #[derive(Clone, Copy, Debug, EnumIter, DeriveRelation)]

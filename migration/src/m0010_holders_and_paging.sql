@@ -26,3 +26,7 @@ WHERE body LIKE '%/uploads/' || stem || '%';
 
 -- An upload that was never used is no longer swept. Those still have the time that they began with.
 UPDATE upload SET sweep_at = NULL WHERE sweep_at = created_at + 604800000;
+
+-- Jobs that are dead already count from the last event.
+ALTER TABLE job ADD COLUMN died_at BIGINT;
+UPDATE job SET died_at = (SELECT created_at FROM event ORDER BY id DESC LIMIT 1) WHERE run_at IS NULL;

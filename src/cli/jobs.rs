@@ -46,7 +46,7 @@ async fn act(store: &Store, command: Command) -> anyhow::Result<()> {
         Command::Drop(chosen) => (chosen, Fate::Drop, "Dropped"),
         Command::List => {
             for job in dead {
-                let error = job.error.replace(char::is_control, " ");
+                let error = job.last_error.unwrap_or_default().replace(char::is_control, " ");
                 writeln!(stdout(), "{}\t{}\t{error}", job.id, job.handler)?;
             }
             return Ok(());

@@ -314,8 +314,10 @@ impl Execution {
     }
 
     /// For a search or a preview, of which an address runs one at a time.
-    pub async fn heavy<T>(&self, work: impl Future<Output = T>) -> T {
-        self.usage.budget.one_at_a_time(work).await
+    pub async fn heavy<F: Future>(&self, work: impl FnOnce() -> F) -> F::Output {
+        let _turn = self.usage.budget.heavy_turn().await;
+        // Boxed only now, so that the many that may wait are small.
+        Box::pin(work()).await
     }
 
     /// Copies a post's text, counting it against the size of the response.

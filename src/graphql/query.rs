@@ -217,7 +217,7 @@ impl CoreQueries {
         let execution = Execution::of(ctx);
         let viewer = execution.signed_in_viewer()?;
         let html =
-            execution.heavy(posts::preview::render(execution.services(), viewer, body)).await?;
+            execution.heavy(|| posts::preview::render(execution.services(), viewer, body)).await?;
         execution.spend_text(&html)
     }
 

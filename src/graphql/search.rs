@@ -49,7 +49,7 @@ impl SearchQueries {
         };
         let search = Search { query, tag, asker, is_answered: answered };
         let store = execution.store();
-        let mut hits = execution.heavy(search.hits(&store.db.reader, &window)).await?;
+        let mut hits = execution.heavy(|| search.hits(&store.db.reader, &window)).await?;
         let page = Page::new(hits.iter().map(|hit| hit.place.clone()).collect(), &window);
         hits.truncate(page.places.len());
         let results = results(execution, hits, search.query).await?;
@@ -66,7 +66,7 @@ impl SearchQueries {
         let (execution, most) = (Execution::of(ctx), list_length(first)?);
         let store = execution.store();
         let ids =
-            execution.heavy(search::similar_questions(&store.db.reader, &title, most)).await?;
+            execution.heavy(|| search::similar_questions(&store.db.reader, &title, most)).await?;
         let questions =
             execution.loaders.load_many(ids.into_iter().map(PostById).collect()).await?;
         Ok(questions.into_iter().flatten().map(Question::from).collect())
@@ -79,8 +79,10 @@ impl SearchQueries {
         #[graphql(desc = "In any letter case, with or without an `@`.")] prefix: String,
         #[graphql(desc = "How many: 20 by default, 100 at most.")] first: Option<i32>,
     ) -> Result<Vec<User>> {
-        let store = Execution::of(ctx).store();
-        let members = prefixes::members(&store.db.reader, &prefix, list_length(first)?).await?;
+        let (execution, most) = (Execution::of(ctx), list_length(first)?);
+        let store = execution.store();
+        let members =
+            execution.heavy(|| prefixes::members(&store.db.reader, &prefix, most)).await?;
         Ok(members.into_iter().map(|member| Arc::new(member).into()).collect())
     }
 
@@ -91,8 +93,9 @@ impl SearchQueries {
         #[graphql(desc = "In any letter case.")] prefix: String,
         #[graphql(desc = "How many: 20 by default, 100 at most.")] first: Option<i32>,
     ) -> Result<Vec<Tag>> {
-        let store = Execution::of(ctx).store();
-        let tags = prefixes::tags(&store.db.reader, &prefix, list_length(first)?).await?;
+        let (execution, most) = (Execution::of(ctx), list_length(first)?);
+        let store = execution.store();
+        let tags = execution.heavy(|| prefixes::tags(&store.db.reader, &prefix, most)).await?;
         Ok(tags.into_iter().map(|tag| Arc::new(tag).into()).collect())
     }
 }
@@ -129,7 +132,7 @@ async fn results(
         });
         results.collect()
     };
-    Ok(execution.heavy(async { tokio::task::spawn_blocking(quote).await }).await?)
+    Ok(execution.heavy(|| tokio::task::spawn_blocking(quote)).await?)
 }
 
 pub struct SearchConnection(Slice<SearchResult>);

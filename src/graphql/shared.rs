@@ -82,6 +82,10 @@ impl Rendering {
     }
 }
 
+fn bytes_of(variants: &Variants) -> usize {
+    variants.iter().map(|rendering| rendering.bytes()).sum()
+}
+
 async fn facts_of(
     execution: &Execution,
     facts: impl Iterator<Item = Fact>,
@@ -122,7 +126,8 @@ impl<T: WrapsPost> OutputType for Shared<'_, T> {
             }
             others.push(rendering.clone());
         }
-        Box::pin(self.render(ctx, field, slot, others)).await
+        let kept_bytes = kept.map_or(0, |kept| bytes_of(&kept));
+        Box::pin(self.render(ctx, field, slot, others, kept_bytes)).await
     }
 }
 
@@ -133,6 +138,7 @@ impl<T: WrapsPost> Shared<'_, T> {
         field: &Positioned<Field>,
         slot: Key,
         mut variants: Variants,
+        kept_bytes: usize,
     ) -> ServerResult<Value> {
         let execution = Execution::of(ctx);
         let (value, trail) = execution.loaders.trace(self.0.resolve(ctx, field)).await;
@@ -154,8 +160,10 @@ impl<T: WrapsPost> Shared<'_, T> {
         variants.truncate(VARIANTS - 1);
         variants.reserve_exact(1);
         variants.push(Arc::new(Rendering { json: json.clone(), row, values, facts, text_bytes }));
-        let bytes = variants.iter().map(|rendering| rendering.bytes()).sum();
-        execution.cache().insert(slot, cache::erase(Some(Arc::new(variants))), bytes, None);
+        let bytes = bytes_of(&variants);
+        if execution.usage.budget.may_cache(bytes.saturating_sub(kept_bytes)) {
+            execution.cache().insert(slot, cache::erase(Some(Arc::new(variants))), bytes, None);
+        }
         Ok(json::ready(json))
     }
 }

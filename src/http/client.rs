@@ -1,9 +1,13 @@
 //! Who sent a request.
 
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
+use std::sync::Arc;
 
+use axum::extract::{self, ConnectInfo, Request};
 use axum::http::HeaderMap;
 use axum::http::header::{ACCEPT_LANGUAGE, AUTHORIZATION, USER_AGENT};
+use axum::middleware::Next;
+use axum::response::Response;
 use ipnet::IpNet;
 
 use super::{State, cookie, preferences};
@@ -30,6 +34,19 @@ pub fn identify(state: &State, peer: SocketAddr, headers: &HeaderMap) -> Client 
             .unwrap_or_default(),
         token_hash: bearer.or(cookie.as_deref().map(sha256_hex)),
     }
+}
+
+/// Makes a request wait for its address's turn, and charges its time.
+pub async fn within_budget(
+    extract::State(state): extract::State<Arc<State>>,
+    ConnectInfo(peer): ConnectInfo<SocketAddr>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let budget = state.budgets.of(address(peer, request.headers(), &state.trusted_proxies));
+    // An upload may take minutes to arrive, so it keeps no turn.
+    let _turn = budget.admit(0).await.filter(|_| request.method().is_safe());
+    budget.timed(next.run(request)).await
 }
 
 /// The SHA-256 of the token in `Bearer <token>`.

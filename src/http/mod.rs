@@ -22,9 +22,9 @@ mod web_app;
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::Router;
 use axum::http::{HeaderValue, Method, StatusCode};
 use axum::routing::get;
+use axum::{Router, middleware};
 use ipnet::IpNet;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
@@ -83,7 +83,6 @@ fn router(state: Arc<State>) -> Router {
 
 fn routes(state: Arc<State>) -> Router {
     let mut api = Router::new()
-        .route("/graphql", get(graphql::get).post(graphql::post))
         .route("/uploads", uploads::route(uploads::take))
         .route("/uploads/{file}", get(uploads::get))
         // A HEAD would use up a download.
@@ -91,6 +90,9 @@ fn routes(state: Arc<State>) -> Router {
     if state.services.site.has_lifting {
         api = api.route("/lifting/videos", uploads::route(videos::take));
     }
+    // GraphQL knows what each operation costs, and so charges the budget itself.
+    let budgeted = middleware::from_fn_with_state(state.clone(), client::within_budget);
+    api = api.layer(budgeted.clone()).route("/graphql", get(graphql::get).post(graphql::post));
     if !state.cors_origins.is_empty() {
         let origins =
             state.cors_origins.iter().filter_map(|origin| HeaderValue::from_str(origin).ok());
@@ -103,7 +105,8 @@ fn routes(state: Arc<State>) -> Router {
             .max_age(Duration::from_secs(7200));
         api = api.layer(cors);
     }
-    api.route("/playground", get(assets::graphiql))
+    Router::new()
+        .route("/playground", get(assets::graphiql))
         .route("/playground/", get(assets::graphiql))
         .route("/assets/{file}", get(assets::file))
         .route("/licenses.txt", get(assets::file))
@@ -114,5 +117,7 @@ fn routes(state: Arc<State>) -> Router {
         .route("/sitemap.xml", get(sitemap::index))
         .route("/sitemaps/{file}", get(sitemap::block))
         .fallback(get(web_app::page))
+        .layer(budgeted)
+        .merge(api.reset_fallback())
         .with_state(state)
 }

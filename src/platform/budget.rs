@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 use parking_lot::Mutex;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore, SemaphorePermit};
+use tokio::sync::{MutexGuard, OwnedSemaphorePermit, Semaphore, SemaphorePermit};
 
 use super::error::{Error, Result};
 
@@ -24,6 +24,9 @@ const BURST: Duration = Duration::from_millis(100);
 const MAX_BYTES: usize = 24 << 20;
 /// A smaller reply goes straight to the system's buffers.
 const UNCOUNTED_REPLY_BYTES: usize = 16 << 10;
+/// Of JSON that its queries may add to the cache in each period, where it pushes out others' entries.
+const CACHED_BYTES: usize = 16 << 20;
+const CACHED_PERIOD: Duration = Duration::from_secs(600);
 /// In the points of an operation's cost. At the lowest weight, 32 operations run at once.
 const RUNNING_POINTS: u32 = 64_000;
 const RUNNING_WEIGHTS: (u64, u64) = (2_000, 50_000);
@@ -65,6 +68,8 @@ struct State {
     subscribed: Arc<Semaphore>,
     bytes: AtomicUsize,
     shared: Mutex<HashMap<u64, Weak<Reservation>>>,
+    /// When the period began, and the bytes added since.
+    cached: Mutex<(Instant, usize)>,
 }
 
 impl State {
@@ -78,6 +83,7 @@ impl State {
             subscribed: Arc::new(Semaphore::new(SUBSCRIBED_POINTS as usize)),
             bytes: AtomicUsize::new(0),
             shared: Mutex::default(),
+            cached: Mutex::new((Instant::now(), 0)),
         }
     }
 
@@ -133,13 +139,10 @@ impl Budget {
         permit.ok()
     }
 
-    /// For work that keeps another thread or the database busy, where [`Budget::timed`] cannot see it.
-    pub async fn one_at_a_time<T>(&self, work: impl Future<Output = T>) -> T {
-        let _turn = match &self.0 {
-            Some(state) => Some(state.heavy_work.lock().await),
-            None => None,
-        };
-        work.await
+    /// For work that keeps another thread or the database busy, where [`Budget::timed`] cannot see
+    /// it. An address does one such piece at a time.
+    pub async fn heavy_turn(&self) -> Option<MutexGuard<'_, ()>> {
+        Some(self.0.as_ref()?.heavy_work.lock().await)
     }
 
     /// Counts a subscription, each of whose events has this cost, until the permit is dropped.
@@ -152,6 +155,17 @@ impl Budget {
                 "The subscriptions of one address may cost {SUBSCRIBED_POINTS} in all. End some first."
             ))
         })
+    }
+
+    /// Counts bytes that it would add to the cache, and tells whether it may.
+    pub fn may_cache(&self, bytes: usize) -> bool {
+        let Some(state) = &self.0 else { return true };
+        let (began, added) = &mut *state.cached.lock();
+        if began.elapsed() > CACHED_PERIOD {
+            (*began, *added) = (Instant::now(), 0);
+        }
+        *added += bytes;
+        *added <= CACHED_BYTES || bytes == 0
     }
 
     /// Of no bytes yet.

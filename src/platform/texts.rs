@@ -1,9 +1,43 @@
-//! The limit on how much of what members wrote one operation may read.
+//! Reading what members wrote, of which one operation may have only so much.
 
-use super::error::Error;
+use std::pin::pin;
+
+use futures_util::TryStreamExt;
+use sea_orm::sea_query::{Expr, Func};
+use sea_orm::{ColumnTrait, DatabaseConnection, EntityTrait, Select, TryGetableMany};
+
+use super::error::{Error, Result};
 
 pub const MAX_TEXT_BYTES: usize = 16 << 20;
 
 pub fn too_much_text() -> Error {
     Error::TooComplex("The response would hold over 16 MiB of text. Ask for less.".into())
+}
+
+/// The rows as tuples. It fails as soon as their `bytes` are more than a response may hold.
+pub async fn read<Row: TryGetableMany + Send + 'static>(
+    db: &DatabaseConnection,
+    rows: Select<impl EntityTrait>,
+    bytes: impl Fn(&Row) -> usize,
+) -> Result<Vec<Row>> {
+    let (mut stream, mut read, mut total) =
+        (pin!(rows.into_tuple().stream(db).await?), Vec::new(), 0);
+    while let Some(row) = stream.try_next().await? {
+        total += bytes(&row);
+        if total > MAX_TEXT_BYTES {
+            return Err(too_much_text());
+        }
+        read.push(row);
+    }
+    Ok(read)
+}
+
+/// The masked Markdown where there is any, and otherwise the source.
+pub fn public_body<C: ColumnTrait>(masked: C, source: C) -> Expr {
+    Func::coalesce([masked.into_expr(), source.into_expr()]).into()
+}
+
+/// Keeps a statement's columns in their places, without reading one that nobody asked for.
+pub fn only_if(is_wanted: bool, text: Expr) -> Expr {
+    if is_wanted { text } else { Expr::cust("CAST(NULL AS TEXT)") }
 }

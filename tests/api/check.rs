@@ -100,21 +100,16 @@ async fn old_dead_jobs_are_pruned_but_a_removal_is_tried_again() {
     let name = image["url"].as_str().unwrap().rsplit('/').next().unwrap();
     site.finish_jobs().await;
     node.stop().await;
+    let now = site.select::<i64>("SELECT MAX(created_at) FROM event").await[0];
+    let days_ago = |days: i64| now - days * 24 * 3600 * 1000;
+    let (old, new) = (days_ago(31), days_ago(29));
     site.sql(&format!(
-        r#"INSERT INTO job (handler, payload, attempts, last_error) VALUES
-           ('mail', 'old', 13, 'No route'), ('mail', 'new', 13, 'No route'), ('dead-files', '["{name}"]', 13, NULL)"#
+        r#"INSERT INTO job (handler, payload, attempts, died_at) VALUES
+           ('mail', 'old', 13, {old}), ('mail', 'new', 13, {new}), ('dead-files', '["{name}"]', 13, {old})"#
     ))
     .await;
-    let listed = site.shell(&["jobs", "list"]).await.unwrap();
-    let node = site.start().await;
-    let dated = async || site.count("job WHERE last_error LIKE 'dead-since:%'").await == 3;
-    eventually("a first pruning", dated).await;
-    assert_eq!(site.shell(&["jobs", "list"]).await.unwrap(), listed);
-    node.stop().await;
-
-    site.sql("UPDATE job SET last_error = 'dead-since:1 No route' WHERE payload <> 'new'").await;
     let _node = site.start().await;
-    eventually("a second pruning", async || site.count("job").await == 1).await;
+    eventually("a pruning", async || site.count("job").await == 1).await;
     assert_eq!(site.count("job WHERE payload = 'new'").await, 1);
     assert!(!std::fs::exists(site.path(&format!("uploads/{}/{name}", &name[..2]))).unwrap());
 }

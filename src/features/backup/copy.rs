@@ -5,6 +5,7 @@ use sea_orm::sea_query::Expr;
 use sea_orm::{ColumnTrait, DatabaseTransaction, DbErr, EntityTrait, QueryFilter};
 
 use crate::features::accounts::mail::Mail;
+use crate::platform::clock;
 use crate::platform::db::SiteId;
 use crate::platform::store::Errand;
 
@@ -17,6 +18,7 @@ pub(super) async fn detach(db: &DatabaseTransaction, original: &SiteId) -> Resul
         .filter(webhook::Column::IsEnabled.eq(true));
     let mail = job::Entity::update_many()
         .col_expr(job::Column::RunAt, Expr::val(None::<i64>))
+        .col_expr(job::Column::DiedAt, Expr::val(clock::now()))
         .col_expr(job::Column::LastError, Expr::val("held back by a restore without --take-over"))
         .filter(job::Column::Handler.eq(Mail::NAME))
         .filter(job::Column::RunAt.is_not_null());

@@ -14,11 +14,10 @@ use serde_json::{Value, json};
 use super::Archive;
 use crate::features::accounts::{credentials, members, sign_ins};
 use crate::features::lifting;
-use crate::features::posts::edit::EarlierRevision;
+use crate::features::posts::revisions::{self, EarlierRevision};
 use crate::platform::clock::{self, rfc3339};
 use crate::platform::db::Dialect;
 use crate::platform::error::{Error, Result};
-use crate::platform::store::Lookup;
 
 /// How the API spells ids.
 #[derive(Clone, Copy)]
@@ -196,8 +195,9 @@ async fn revisions(
     keys: &[EarlierRevision],
     ids: Spelling,
 ) -> Result<Vec<Value>> {
-    let found = EarlierRevision::fetch(db, keys).await?;
-    let records = keys.iter().filter_map(|key| found.get(key)).map(|row| {
+    let rows = revisions::rows_of(db, keys.iter()).all(db).await?;
+    let found: HashMap<_, _> = rows.iter().map(|row| ((row.post_id, row.number), row)).collect();
+    let records = keys.iter().filter_map(|key| found.get(&(key.post, key.number))).map(|row| {
         json!({
             "postId": (ids.post)(row.post_id),
             "number": row.number,

@@ -1,19 +1,21 @@
-//! Reading messages. Every key names the viewer, and nothing is cached.
+//! Reading messages. Nothing is cached.
 
 use std::collections::{BTreeSet, HashMap};
 
-use entity::{MemberId, MessageId, conversation, message, message_copy};
+use entity::{MemberId, MessageId, Millis, conversation, message, message_copy};
 use sea_orm::sea_query::ExprTrait;
 use sea_orm::{
-    ColumnTrait, DatabaseConnection, EntityTrait, Order, QueryFilter, QuerySelect, QueryTrait,
+    ColumnTrait, DatabaseConnection, DerivePartialModel, EntityTrait, Order, QueryFilter,
+    QuerySelect, QueryTrait,
 };
 
 use super::{Side, is_unread};
-use crate::platform::cache::Scope;
+use crate::platform::cache::{Scope, text_bytes};
 use crate::platform::db::{Dialect, each_key, is_set};
 use crate::platform::error::Result;
 use crate::platform::page::{self, Listing, Page, Window};
 use crate::platform::store::Lookup;
+use crate::platform::texts;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct MessageFor {
@@ -21,25 +23,96 @@ pub struct MessageFor {
     pub id: MessageId,
 }
 
+/// A message without its text.
+#[derive(Clone, DerivePartialModel)]
+#[sea_orm(entity = "message::Entity")]
+pub struct Envelope {
+    pub id: MessageId,
+    pub sender_id: MemberId,
+    pub recipient_id: MemberId,
+    pub is_held: bool,
+    pub client_key: Option<String>,
+    pub created_at: Millis,
+    pub read_at: Option<Millis>,
+}
+
+impl From<message::Model> for Envelope {
+    fn from(row: message::Model) -> Self {
+        let message::Model {
+            id,
+            sender_id,
+            recipient_id,
+            is_held,
+            client_key,
+            created_at,
+            read_at,
+            ..
+        } = row;
+        Self { id, sender_id, recipient_id, is_held, client_key, created_at, read_at }
+    }
+}
+
 impl Lookup for MessageFor {
-    type Value = message::Model;
+    type Value = Envelope;
 
     fn scope(&self) -> Option<Scope> {
         None
     }
 
-    async fn fetch(
-        db: &DatabaseConnection,
-        keys: &[Self],
-    ) -> Result<HashMap<Self, message::Model>> {
+    async fn fetch(db: &DatabaseConnection, keys: &[Self]) -> Result<HashMap<Self, Envelope>> {
         let ids = || keys.iter().map(|key| key.id);
         let copies =
             db.find_any::<message_copy::Entity, _>(message_copy::Column::MessageId, ids()).await?;
-        let messages = db.find_any::<message::Entity, _>(message::Column::Id, ids()).await?;
+        let messages = message::Entity::find().filter(db.any_of(message::Column::Id, ids()));
+        let messages: Vec<Envelope> = messages.into_partial_model().all(db).await?;
         let messages: HashMap<_, _> =
             messages.iter().map(|message| (message.id, message)).collect();
         let held = copies.iter().map(|copy| Self { viewer: copy.owner_id, id: copy.message_id });
         Ok(held.filter_map(|key| Some((key.clone(), (*messages.get(&key.id)?).clone()))).collect())
+    }
+}
+
+/// A message's text, which only its [`Envelope`] leads to.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct MessageText {
+    id: MessageId,
+    is_html: bool,
+}
+
+impl Envelope {
+    /// With listed words masked.
+    pub fn markdown(&self) -> MessageText {
+        MessageText { id: self.id, is_html: false }
+    }
+
+    pub fn html(&self) -> MessageText {
+        MessageText { id: self.id, is_html: true }
+    }
+}
+
+impl Lookup for MessageText {
+    type Value = String;
+
+    fn scope(&self) -> Option<Scope> {
+        None
+    }
+
+    async fn fetch(db: &DatabaseConnection, keys: &[Self]) -> Result<HashMap<Self, String>> {
+        use message::{Column, Entity};
+        type Row = (MessageId, Option<String>, Option<String>);
+        let part =
+            |is_html, text| texts::only_if(keys.iter().any(|key| key.is_html == is_html), text);
+        let rows = Entity::find()
+            .filter(db.any_of(Column::Id, keys.iter().map(|key| key.id)))
+            .select_only()
+            .column(Column::Id)
+            .expr(part(false, texts::public_body(Column::MaskedBody, Column::SourceBody)))
+            .expr(part(true, Column::Html.into_expr()));
+        let rows = texts::read(db, rows, |(_, body, html): &Row| text_bytes([body, html])).await?;
+        let parts = rows.into_iter().flat_map(|(id, body, html)| {
+            [(Self { id, is_html: false }, body), (Self { id, is_html: true }, html)]
+        });
+        Ok(parts.filter_map(|(key, text)| Some((key, text?))).collect())
     }
 }
 

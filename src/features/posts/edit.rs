@@ -1,10 +1,8 @@
 //! An author edits a post. Each version that it replaces is kept.
 
-use std::collections::HashMap;
-
 use entity::post::{ActiveModel, Entity, Kind, Model};
 use entity::{MemberId, PostId, post_revision, post_text};
-use sea_orm::{DatabaseConnection, EntityTrait, IntoActiveModel, QueryFilter, Set};
+use sea_orm::{EntityTrait, IntoActiveModel, Set};
 
 use super::draft::{self, Body};
 use super::lookups::{Text, TextOf, Version};
@@ -13,16 +11,15 @@ use super::withholding::{self, Cause};
 use super::{CHANGES_PER_MEMBER, access, tags};
 use crate::content::names::Username;
 use crate::content::{mentions, text};
-use crate::events::{Event, Subject};
+use crate::events::Event;
 use crate::features::accounts::{Caller, gate, members};
 use crate::features::media::addresses;
 use crate::features::media::uses::{self, Holder};
 use crate::features::words::{self, Screen};
 use crate::features::{Services, Transaction};
-use crate::platform::cache::{Scope, text_bytes};
 use crate::platform::db::Dialect;
 use crate::platform::error::{Checklist, Error, Mistake, MistakeKind, Result};
-use crate::platform::store::{Action, Lookup};
+use crate::platform::store::Action;
 
 /// What is `None` stays as it is.
 pub struct Changes {
@@ -211,35 +208,5 @@ impl Action<Event> for Edit {
             Some(reason) => withholding::withhold(tx, post, Cause::Held, reason).await,
             None => Ok(post),
         }
-    }
-}
-
-/// A replaced version. Ask only through a post that was readable.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct EarlierRevision {
-    pub post: PostId,
-    pub number: i32,
-}
-
-impl Lookup for EarlierRevision {
-    type Value = post_revision::Model;
-
-    fn scope(&self) -> Option<Scope> {
-        Subject::PostContent(self.post).scope()
-    }
-
-    async fn fetch(db: &DatabaseConnection, keys: &[Self]) -> Result<HashMap<Self, Self::Value>> {
-        use post_revision::{Column, Entity};
-        let posts = db.any_of(Column::PostId, keys.iter().map(|key| key.post));
-        let numbers = db.any_of(Column::Number, keys.iter().map(|key| i64::from(key.number)));
-        let rows = Entity::find().filter(posts).filter(numbers).all(db).await?;
-        Ok(rows
-            .into_iter()
-            .map(|row| (Self { post: row.post_id, number: row.number }, row))
-            .collect())
-    }
-
-    fn heap_bytes(row: &Self::Value) -> usize {
-        row.source_body.len() + row.tags.len() + text_bytes([&row.title, &row.masked_body])
     }
 }

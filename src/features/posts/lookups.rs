@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use entity::{PostId, post, post_credit, post_text};
-use sea_orm::DatabaseConnection;
+use sea_orm::{ColumnTrait, DatabaseConnection, EntityTrait, QueryFilter, QuerySelect};
 
 use super::access;
 use crate::events::Subject;
@@ -11,6 +11,7 @@ use crate::platform::cache::{Scope, text_bytes};
 use crate::platform::db::Dialect;
 use crate::platform::error::Result;
 use crate::platform::store::Lookup;
+use crate::platform::texts;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct PostById(pub PostId);
@@ -46,7 +47,7 @@ impl Version {
     }
 }
 
-/// These are cached apart, since most clients only ever ask for one.
+/// These are cached apart, since most clients only ever ask for one. They are read in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Text {
     SourceTitle,
@@ -66,20 +67,25 @@ impl Lookup for TextOf {
     }
 
     async fn fetch(db: &DatabaseConnection, keys: &[Self]) -> Result<HashMap<Self, String>> {
-        let posts = keys.iter().map(|key| key.0.post);
-        let rows = db.find_any::<post_text::Entity, _>(post_text::Column::PostId, posts).await?;
-        let rows: HashMap<_, _> = rows.iter().map(|row| (row.post_id, row)).collect();
-        let texts = keys.iter().filter_map(|key| {
-            let row = rows.get(&key.0.post)?;
-            let text = match key.1 {
-                Text::SourceTitle => row.source_title.as_deref().unwrap_or_default(),
-                Text::SourceBody => &row.source_body,
-                Text::PublicBody => row.public_body(),
-                Text::Html => &row.html,
-            };
-            Some((key.clone(), text.to_owned()))
-        });
-        Ok(texts.collect())
+        use post_text::{Column, Entity};
+        type Row = (PostId, Option<String>, Option<String>, Option<String>, Option<String>);
+        let part = |part, text| texts::only_if(keys.iter().any(|key| key.1 == part), text);
+        let rows = Entity::find()
+            .filter(db.any_of(Column::PostId, keys.iter().map(|key| key.0.post)))
+            .select_only()
+            .column(Column::PostId)
+            .exprs([
+                part(Text::SourceTitle, Column::SourceTitle.into_expr()),
+                part(Text::SourceBody, Column::SourceBody.into_expr()),
+                part(Text::PublicBody, texts::public_body(Column::MaskedBody, Column::SourceBody)),
+                part(Text::Html, Column::Html.into_expr()),
+            ]);
+        let bytes = |(_, a, b, c, d): &Row| text_bytes([a, b, c, d]);
+        let rows = texts::read(db, rows, bytes).await?.into_iter();
+        let rows: HashMap<_, _> = rows.map(|(post, a, b, c, d)| (post, [a, b, c, d])).collect();
+        let text =
+            |key: &Self| Some(rows.get(&key.0.post)?[key.1 as usize].clone().unwrap_or_default());
+        Ok(keys.iter().filter_map(|key| Some((key.clone(), text(key)?))).collect())
     }
 
     fn heap_bytes(text: &String) -> usize {

@@ -15,6 +15,7 @@ pub mod marks;
 pub mod preview;
 mod publish;
 pub mod removal;
+pub mod revisions;
 pub mod rows;
 pub mod score_changes;
 pub mod tag_lookups;

@@ -4,6 +4,7 @@ use async_graphql::{Context, ID, InputObject, Object, SimpleObject};
 use entity::MessageId;
 
 use super::{UserError, settle};
+use crate::features::messages::lookups::Envelope;
 use crate::features::messages::{self, Side};
 use crate::graphql::context::Execution;
 use crate::graphql::id::GlobalId;
@@ -105,7 +106,7 @@ impl MessageMutations {
             .map(|message| Side { owner: message.sender_id, other: message.recipient_id });
         let conversation = related(execution, readable(execution, side)).await.transpose()?;
         Ok(SendMessagePayload {
-            message: message.map(|row| Arc::new(row).into()),
+            message: message.map(|row| Arc::new(Envelope::from(row)).into()),
             conversation,
             user_errors,
         })

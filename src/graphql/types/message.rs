@@ -6,7 +6,7 @@ use super::upload::body_text;
 use super::{Nullable, User, Viewer, related, wraps};
 use crate::features::accounts::members::MemberById;
 use crate::features::messages::Side;
-use crate::features::messages::lookups::{HistoryPage, MessageFor};
+use crate::features::messages::lookups::{Envelope, HistoryPage, MessageFor, MessageText};
 use crate::graphql::connection::{List, MessageConnection};
 use crate::graphql::context::Execution;
 use crate::graphql::id::{self, GlobalId};
@@ -14,7 +14,12 @@ use crate::platform::error::Result;
 
 const HISTORY: List = List { label: "messages", sort_keys: 1 };
 
-wraps!(Message, entity::message::Model);
+wraps!(Message, Envelope);
+
+/// Empty if the message has been deleted since its envelope was read.
+async fn text(execution: &Execution, key: MessageText) -> Result<String> {
+    body_text(execution, &execution.loaders.load(key).await?.unwrap_or_default()).await
+}
 
 /// A private message. Only its two participants can reach it.
 #[Object]
@@ -26,7 +31,7 @@ impl Message {
 
     /// Markdown, with listed words masked.
     async fn body(&self, ctx: &Context<'_>) -> Result<String> {
-        body_text(Execution::of(ctx), self.0.public_body()).await
+        text(Execution::of(ctx), self.0.markdown()).await
     }
 
     /// It waits for a moderator, and only its sender has it.
@@ -36,7 +41,7 @@ impl Message {
 
     /// Sanitised HTML.
     async fn body_html(&self, ctx: &Context<'_>) -> Result<String> {
-        body_text(Execution::of(ctx), &self.0.html).await
+        text(Execution::of(ctx), self.0.html()).await
     }
 
     /// Null when the account is gone.

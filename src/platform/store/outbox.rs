@@ -171,6 +171,7 @@ impl<E: Event> Action<E> for Postpone {
         let postponed = ActiveModel {
             attempts: Set(attempts),
             run_at: Set((attempts < MAX_ATTEMPTS).then(next)),
+            died_at: Set((attempts >= MAX_ATTEMPTS).then(|| tx.now())),
             last_error: Set(Some(self.cause.clone())),
             ..job.into_active_model()
         };

@@ -83,7 +83,7 @@ export function makeRequest(random, { faults = 0, width = 3, depth = 3, kinds = 
   function literal(type, name, isConstant) {
     if (!isConstant && chance(0.25)) return variable(type, name);
     if (fault(2)) return pick(WRONG_LITERALS);
-    if (name in values) return JSON.stringify(pick(values[name]));
+    if (name in values) return isEnumType(getNullableType(type)) ? pick(values[name]) : JSON.stringify(pick(values[name]));
     if (!isNonNullType(type) && chance(0.1)) return "null";
     const inner = getNullableType(type);
     const item = () => literal(inner.ofType, undefined, isConstant);

@@ -4,11 +4,10 @@ use std::sync::Arc;
 
 use async_graphql::{Context, Enum, ID, Object};
 use entity::post::Model;
-use entity::post_revision;
 
 use super::{body_text, question, text};
-use crate::features::posts::edit::EarlierRevision;
 use crate::features::posts::lookups::Text;
+use crate::features::posts::revisions::{EarlierRevision, RevisionBody, RevisionSummary};
 use crate::graphql::connection::{List, RevisionConnection, Slice};
 use crate::graphql::context::Execution;
 use crate::graphql::id::{self, GlobalId};
@@ -46,7 +45,7 @@ pub async fn revisions(
 pub struct Revision {
     post: Arc<Model>,
     /// `None` for the current one.
-    earlier: Option<Arc<post_revision::Model>>,
+    earlier: Option<Arc<RevisionSummary>>,
 }
 
 impl Revision {
@@ -78,7 +77,8 @@ impl Revision {
         let execution = Execution::of(ctx);
         match &self.earlier {
             Some(row) => {
-                body_text(execution, row.masked_body.as_ref().unwrap_or(&row.source_body)).await
+                let key = RevisionBody(EarlierRevision { post: row.post_id, number: row.number });
+                body_text(execution, &execution.loaders.load(key).await?.unwrap_or_default()).await
             }
             None => text(execution, &self.post, Text::PublicBody).await,
         }
