@@ -44,8 +44,8 @@ pub async fn within_budget(
     next: Next,
 ) -> Response {
     let budget = state.budgets.of(address(peer, request.headers(), &state.trusted_proxies));
-    // An upload may take minutes to arrive, so it keeps no turn.
-    let _turn = budget.admit(0).await.filter(|_| request.method().is_safe());
+    let is_upload = !request.method().is_safe();
+    let _turn = if is_upload { budget.admit_upload().await } else { budget.admit(0).await };
     budget.timed(next.run(request)).await
 }
 

@@ -30,6 +30,7 @@ const CACHED_PERIOD: Duration = Duration::from_secs(600);
 /// In the points of an operation's cost. At the lowest weight, 32 operations run at once.
 const RUNNING_POINTS: u32 = 64_000;
 const RUNNING_WEIGHTS: (u64, u64) = (2_000, 50_000);
+const UPLOADS_AT_ONCE: usize = 4;
 /// At the lowest weight, this is 5,000 subscriptions.
 const SUBSCRIBED_POINTS: u32 = 1_000_000;
 const SUBSCRIBED_WEIGHTS: (u64, u64) = (200, 50_000);
@@ -64,6 +65,7 @@ struct State {
     /// Lets its waiting work go one at a time, in order.
     waiting: tokio::sync::Mutex<()>,
     running: Semaphore,
+    uploads: Semaphore,
     heavy_work: tokio::sync::Mutex<()>,
     subscribed: Arc<Semaphore>,
     bytes: AtomicUsize,
@@ -79,6 +81,7 @@ impl State {
             paid_at: Mutex::new(Instant::now()),
             waiting: tokio::sync::Mutex::default(),
             running: Semaphore::new(RUNNING_POINTS as usize),
+            uploads: Semaphore::new(UPLOADS_AT_ONCE),
             heavy_work: tokio::sync::Mutex::default(),
             subscribed: Arc::new(Semaphore::new(SUBSCRIBED_POINTS as usize)),
             bytes: AtomicUsize::new(0),
@@ -135,6 +138,13 @@ impl Budget {
     /// Waits until the address may start work of this cost. It counts until the permit is dropped.
     pub async fn admit(&self, cost: u64) -> Option<SemaphorePermit<'_>> {
         let permit = self.0.as_ref()?.running.acquire_many(weight(cost, RUNNING_WEIGHTS)).await;
+        self.pace().await;
+        permit.ok()
+    }
+
+    /// Apart from other work, since an upload may take minutes to arrive.
+    pub async fn admit_upload(&self) -> Option<SemaphorePermit<'_>> {
+        let permit = self.0.as_ref()?.uploads.acquire().await;
         self.pace().await;
         permit.ok()
     }

@@ -144,7 +144,7 @@ impl Site {
     }
 
     /// The first column of a query.
-    async fn select<T: TryGetable>(&self, query: &str) -> Vec<T> {
+    pub async fn select<T: TryGetable>(&self, query: &str) -> Vec<T> {
         let db = self.connect().await;
         let rows = db
             .query_all_raw(Statement::from_string(db.get_database_backend(), query))
