@@ -21,9 +21,3 @@ pub struct Model {
 pub enum Relation {}
 
 impl ActiveModelBehavior for ActiveModel {}
-
-impl Model {
-    pub fn public_body(&self) -> &str {
-        self.masked_body.as_deref().unwrap_or(&self.source_body)
-    }
-}

@@ -10,7 +10,8 @@ use htmd::options::{BulletListMarker, NestingDepthLimit, Options, TranslationMod
 use regex::Regex;
 use url::Url;
 
-use super::{html, markdown};
+use super::html;
+use super::markdown::{self, Dialect};
 
 /// Their Markdown spellings fail in some places, so the careful converter often keeps the HTML.
 const DELICATE_TAGS: [&str; 3] = ["strong", "em", "br"];
@@ -74,7 +75,9 @@ impl MarkdownConverter {
             return Ok(careful);
         }
         let eager = self.eager.convert(html.as_str())?;
-        let shown = |source| markdown::render(source).split_whitespace().collect::<String>();
+        let shown = |source| {
+            markdown::render(source, Dialect::Imported).split_whitespace().collect::<String>()
+        };
         Ok(if shown(&eager) == shown(&careful) { eager } else { careful })
     }
 }

@@ -1,14 +1,15 @@
 //! Pure functions of text and images.
 
 pub mod avatar;
-mod bare_links;
 pub mod captcha;
+pub mod chat;
 pub mod client_key;
 pub mod from_html;
 pub mod html;
 mod html_growth;
 pub mod image;
 pub mod letters;
+mod links;
 pub mod markdown;
 pub mod mentions;
 pub mod names;

@@ -9,6 +9,11 @@ pub fn is_invisible(character: char) -> bool {
         && unicode_security::skeleton(character.encode_utf8(&mut [0; 4])).next().is_none()
 }
 
+/// Whether a character is a letter of a script that puts no spaces between words, such as Chinese or Thai.
+pub fn is_unspaced(character: char) -> bool {
+    character.is_alphanumeric() && matches!(character, '\u{0e00}'..='\u{0eff}' | '\u{2e80}'..)
+}
+
 /// Whether at least `count` characters draw something.
 pub fn shows_at_least(count: usize, text: &str) -> bool {
     let draws = |c: &char| !(c.is_whitespace() || c.is_control() || is_invisible(*c));

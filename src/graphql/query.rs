@@ -6,7 +6,9 @@ use futures_util::future::join_all;
 use super::connection::{List, QuestionConnection, TagConnection};
 use super::context::Execution;
 use super::id::GlobalId;
-use super::types::{Node, Nullable, Question, SignInOptions, Tag, User, Viewer, related};
+use super::types::{
+    Node, Nullable, Question, SignInOptions, Tag, User, Viewer, related, with_mention_links,
+};
 use crate::content::names::{self, Username};
 use crate::features::accounts::members::{MemberById, MemberIdByName};
 use crate::features::messages::lookups::MessageFor;
@@ -218,7 +220,7 @@ impl CoreQueries {
         let viewer = execution.signed_in_viewer()?;
         let html =
             execution.heavy(|| posts::preview::render(execution.services(), viewer, body)).await?;
-        execution.spend_text(&html)
+        execution.spend_text(&with_mention_links(execution, &html))
     }
 
     /// The site's tags, the most used first.

@@ -21,8 +21,17 @@ const HEAD_MARK: &str = "<title>wenda</title>";
 const LIFTING_MARK: &str = r#"<meta name="wenda-lifting" content="on" />"#;
 /// The first segments of the app's routes. The rest of a path is the app's to judge.
 const PUBLIC_SECTIONS: [&str; 4] = ["", "tags", "users", "leaderboard"];
-const UNLISTED_SECTIONS: [&str; 8] =
-    ["account", "ask", "messages", "notifications", "posts", "search", "settings", "staff"];
+const UNLISTED_SECTIONS: [&str; 9] = [
+    "account",
+    "ask",
+    "members",
+    "messages",
+    "notifications",
+    "posts",
+    "search",
+    "settings",
+    "staff",
+];
 
 pub fn question_url(public_url: &str, question: PostId) -> String {
     format!("{public_url}/questions/{}", (SPELLING.post)(question))

@@ -27,7 +27,10 @@ async fn markdown_is_rendered_and_sanitised() {
         ),
         ("H<sub>2</sub>O and <kbd>Esc</kbd>", "<p>H<sub>2</sub>O and <kbd>Esc</kbd></p>"),
         ("A Vec<String> if a <b and c> d", "<p>A Vec&lt;String&gt; if a &lt;b and c&gt; d</p>"),
-        ("<script>alert(1)</script>", "&lt;script&gt;alert(1)&lt;/script&gt;"),
+        (
+            "<script>alert(1)</script>",
+            "<pre><code>&lt;script&gt;alert(1)&lt;/script&gt;</code></pre>",
+        ),
         (
             r#"x <img src="a.png" onerror="alert(1)" style="top:0">"#,
             r#"<p>x <img src="a.png"></p>"#,
@@ -39,7 +42,7 @@ async fn markdown_is_rendered_and_sanitised() {
             "Option<S> in a <table> or </div>",
             "<p>Option&lt;S&gt; in a &lt;table&gt; or &lt;/div&gt;</p>",
         ),
-        ("<!-- open\n\nnext", "&lt;!-- open\n\nnext"),
+        ("<!-- open\n\nnext", "<p>&lt;!-- open</p>\n<p>next</p>"),
         ("3~5元或10~20元，~~八折~~", "<p>3~5元或10~20元，<del>八折</del></p>"),
         (
             "请看https://a.cn/x，再看**https://b.cn**。",

@@ -90,7 +90,7 @@ async fn a_mask_leaves_the_rest_of_the_post_alone() {
         ("`my_bad`", "`my_***`", "<p><code>my_***</code></p>"),
         ("`m[赌][博]`", "`m[***]`", "<p><code>m[***]</code></p>"),
         ("赌博默示录不是赌博", "赌博默示录不是***", "<p>赌博默示录不是***</p>"),
-        ("So <!-- bad -->", "So <!-- *** -->", "<p>So </p>"),
+        ("So <!-- bad -->", "So <!-- *** -->", "<p>So &lt;!-- *** --&gt;</p>"),
     ] {
         let stored = site.post(source).await.unwrap();
         assert_eq!((&*stored.0, stored.1.trim()), (body, html), "{source}");

@@ -59,6 +59,10 @@ const routes: RouteObject[] = [
         lazy: async () => ({ Component: (await import("./profile/ProfilePage.tsx")).ProfilePage }),
       },
       {
+        path: "members/:id",
+        lazy: async () => ({ Component: (await import("./profile/MemberPage.tsx")).MemberPage }),
+      },
+      {
         path: "leaderboard",
         lazy: async () => ({
           Component: (await import("./leaderboard/LeaderboardPage.tsx")).LeaderboardPage,

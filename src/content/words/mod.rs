@@ -14,7 +14,7 @@ use markup::Syntax;
 use matcher::{Matcher, Word};
 use reading::Reading;
 
-use super::{html, markdown};
+use super::html;
 
 /// A mask can bring a word together, as in `赌赌博博`. Text that keeps doing so is masked whole.
 const MAX_MASKING_ROUNDS: usize = 4;
@@ -88,12 +88,13 @@ impl Filter {
         Screened { worst, masked: masked.as_deref().map(mask::as_stars), masked_html: None }
     }
 
-    pub fn markdown(&self, source: &str) -> Screened {
+    /// For a post or a message, which `render` turns into sanitised HTML.
+    pub fn body(&self, source: &str, render: fn(&str) -> String) -> Screened {
         if self.forbidden.is_empty() {
             return Screened::default();
         }
         let (mut worst, mut masked) = self.screen(source, Syntax::Markdown);
-        let mut rendered = markdown::render(masked.as_deref().unwrap_or(source));
+        let mut rendered = render(masked.as_deref().unwrap_or(source));
 
         // The source's markup is only estimated, so what readers will see has the last word.
         if let (Some(shown), masked_html) = self.screen(&rendered, Syntax::Html) {
@@ -105,7 +106,7 @@ impl Filter {
             }
             if let Some(masked_html) = masked_html {
                 rendered = html::sanitise(&masked_html);
-                masked = masked_as_typed.filter(|text| self.is_fully_masked(text));
+                masked = masked_as_typed.filter(|text| self.is_fully_masked(text, render));
                 masked.get_or_insert_with(|| rendered.clone());
             }
         }
@@ -113,9 +114,9 @@ impl Filter {
         Screened { worst, masked: masked.as_deref().map(mask::as_stars), masked_html }
     }
 
-    fn is_fully_masked(&self, source: &str) -> bool {
+    fn is_fully_masked(&self, source: &str, render: fn(&str) -> String) -> bool {
         self.screen(source, Syntax::Markdown).1.is_none()
-            && self.screen(&markdown::render(source), Syntax::Html).1.is_none()
+            && self.screen(&render(source), Syntax::Html).1.is_none()
     }
 
     /// The worst hit, and the text with placeholders if any word is to be masked.

@@ -1,14 +1,16 @@
 //! Reading members, and the writes to them that other features need.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use entity::member::{ActiveModel, Column, Entity, Model};
 use entity::{MemberId, Millis};
 use sea_orm::{ConnectionTrait, DatabaseConnection, EntityTrait, Set};
 
+use crate::content::mentions::Mentions;
 use crate::content::names::Username;
 use crate::events::{Event, Subject};
-use crate::features::Transaction;
+use crate::features::{Store, Transaction};
 use crate::platform::cache::Scope;
 use crate::platform::db::Dialect;
 use crate::platform::error::{Error, Mistake, Result};
@@ -144,19 +146,13 @@ impl TakenNames {
     }
 }
 
-/// The members whom some mentions mean. Each mention lists its readings, best first.
-pub async fn mentioned(tx: &Transaction, mentions: &[Vec<Username>]) -> Result<Vec<MemberId>> {
-    if mentions.is_empty() {
-        return Ok(Vec::new());
-    }
-    let ids = ids_by_name(tx, mentions.iter().flatten().collect()).await?;
-    Ok(mentions
-        .iter()
-        .filter_map(|readings| readings.iter().find_map(|name| ids.get(name).copied()))
-        .collect())
+/// The members whom a post's stored HTML mentions.
+pub async fn mentioned_in(store: &Store, html: Arc<String>) -> Result<Vec<MemberId>> {
+    let mentions = tokio::task::spawn_blocking(move || Mentions::find(&html)).await?;
+    Ok(mentions.members(&ids_by_name(&store.db.reader, mentions.names()).await?))
 }
 
-pub(super) async fn ids_by_name(
+pub async fn ids_by_name(
     db: &impl ConnectionTrait,
     names: Vec<&Username>,
 ) -> Result<HashMap<Username, MemberId>> {

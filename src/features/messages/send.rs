@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use entity::message::{ActiveModel, Column, Entity, Model};
-use entity::post::Kind;
 use entity::{MemberId, message_copy};
 use sea_orm::{ColumnTrait, EntityTrait, NotSet, QueryFilter, Set};
 
@@ -33,9 +32,8 @@ pub async fn send(
 ) -> Result<Model> {
     let sender = gate::member(services, caller, &PER_MEMBER).await?;
     let mut checklist = Checklist::default();
-    // A message is held to a comment's limits.
     let mut screen = words::screen(services).await?;
-    let parsing = move || (Body::parse(body, Kind::Comment, Some(&mut screen)), screen.held_for);
+    let parsing = move || (Body::parse_message(body, &mut screen), screen.held_for);
     let (body, held_for) = tokio::task::spawn_blocking(parsing).await?;
     let body = checklist.check("body", body);
     let client_key = checklist.check("clientKey", client_key::parse(client_key));

@@ -2,11 +2,16 @@
 
 use std::ops::RangeInclusive;
 
+use entity::MemberId;
 use entity::post::Kind;
 
-use crate::content::names::{self, Username};
-use crate::content::{html, markdown, mentions, text};
+use crate::content::markdown::{self, Dialect};
+use crate::content::mentions::Mentions;
+use crate::content::{chat, html, names, text};
+use crate::features::Store;
+use crate::features::accounts::members;
 use crate::features::words::Screen;
+use crate::platform::error;
 
 pub const TITLE_LENGTH: RangeInclusive<usize> = 2..=200;
 const MAX_POST_LENGTH: usize = 50_000;
@@ -24,19 +29,19 @@ pub struct Body {
     pub html: String,
     /// Only for a question.
     pub excerpt: Option<String>,
-    /// Empty for an imported post, which notifies nobody.
-    pub mentions: Vec<Vec<Username>>,
+    /// Those that have yet to be linked.
+    mentions: Mentions,
 }
 
 impl Body {
-    /// Takes a while on long text, so call it off the async threads.
+    /// For an imported post. Takes a while on long text, so call it off the async threads.
     pub fn render(source: String, kind: Kind) -> Self {
-        Self::with_html(markdown::render(&source), source, None, kind)
+        Self::with_html(markdown::render(&source, Dialect::Imported), source, None, kind)
     }
 
-    /// For text that was typed where each line break shows.
+    /// For imported text that was typed where each line break shows.
     pub fn render_by_line(source: String, kind: Kind) -> Self {
-        Self::with_html(markdown::render_by_line(&source), source, None, kind)
+        Self::with_html(markdown::render(&source, Dialect::ImportedByLine), source, None, kind)
     }
 
     /// For Markdown of another dialect, with the HTML that its site made of it.
@@ -63,24 +68,49 @@ impl Body {
 
     fn with_html(html: String, source: String, masked: Option<String>, kind: Kind) -> Self {
         let excerpt = (kind == Kind::Question).then(|| html::excerpt(&html, EXCERPT_LENGTH));
-        Self { source, masked, html, excerpt, mentions: Vec::new() }
+        Self { source, masked, html, excerpt, mentions: Mentions::default() }
     }
 
-    /// As [`Body::render`], within the limits that members are held to.
+    /// A post that a member typed. Call it off the async threads, then [`Body::link_mentions`].
     pub fn parse(source: String, kind: Kind, screen: Option<&mut Screen>) -> Result<Self, String> {
+        let body = Self::typed(source, kind, screen, |it| markdown::render(it, Dialect::Typed))?;
+        Ok(Self { mentions: Mentions::find(&body.html), ..body })
+    }
+
+    /// A message, which is held to a comment's limits.
+    pub fn parse_message(source: String, screen: &mut Screen) -> Result<Self, String> {
+        Self::typed(source, Kind::Comment, Some(screen), chat::render)
+    }
+
+    fn typed(
+        source: String,
+        kind: Kind,
+        screen: Option<&mut Screen>,
+        render: fn(&str) -> String,
+    ) -> Result<Self, String> {
         let max = if kind == Kind::Comment { MAX_COMMENT_LENGTH } else { MAX_POST_LENGTH };
         text::check_length(max, &source)?;
         if !text::shows_at_least(1, &source) {
             return Err("The text is empty.".into());
         }
-        let body = match screen.map(|screen| screen.markdown(&source)).transpose()?.flatten() {
+        let body = match screen.map(|screen| screen.body(&source, render)).transpose()?.flatten() {
             Some((masked, html)) => Self::with_html(html, source, Some(masked), kind),
-            None => Self::render(source, kind),
+            None => Self::with_html(render(&source), source, None, kind),
         };
         if body.html.len() > max * HTML_BYTES_PER_CHARACTER {
             return Err("The text has too much formatting. Shorten it, or split it in two.".into());
         }
-        Ok(Self { mentions: mentions::find(body.masked.as_ref().unwrap_or(&body.source)), ..body })
+        Ok(body)
+    }
+
+    /// Returns the members whom it mentions.
+    pub async fn link_mentions(&mut self, store: &Store) -> error::Result<Vec<MemberId>> {
+        let mentions = std::mem::take(&mut self.mentions);
+        let members = members::ids_by_name(&store.db.reader, mentions.names()).await?;
+        if !members.is_empty() {
+            self.html = mentions.link(&self.html, &members);
+        }
+        Ok(mentions.members(&members))
     }
 }
 

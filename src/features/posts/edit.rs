@@ -9,8 +9,7 @@ use super::lookups::{Text, TextOf, Version};
 use super::tag_lookups::TagNamesOf;
 use super::withholding::{self, Cause};
 use super::{CHANGES_PER_MEMBER, access, tags};
-use crate::content::names::Username;
-use crate::content::{mentions, text};
+use crate::content::text;
 use crate::events::Event;
 use crate::features::accounts::{Caller, gate, members};
 use crate::features::media::addresses;
@@ -41,9 +40,9 @@ pub async fn edit(
         return Err(Error::Forbidden("Only its author may edit a post."));
     }
     // A form sends every field. What stays as it is must not be held or refused again.
-    let parts = [Text::SourceTitle, Text::SourceBody, Text::PublicBody];
+    let parts = [Text::SourceTitle, Text::SourceBody, Text::Html];
     let texts = services.store.fetch(&parts.map(|part| TextOf(Version::of(&post), part))).await?;
-    let [Some(title), Some(source), Some(old_body)] = &texts[..] else {
+    let [Some(title), Some(source), Some(old_html)] = &texts[..] else {
         return Err(Error::internal("a post has no text"));
     };
     let loaded = addresses::relocate(&services.site, source, |key| services.store.get(key)).await?;
@@ -55,10 +54,15 @@ pub async fn edit(
         changes.tags.take_if(|tags| *tags == *names);
     }
     let screen = words::screen(services).await?;
-    let old_body = old_body.clone();
-    let action =
-        tokio::task::spawn_blocking(move || Edit::new(editor, &post, &old_body, changes, screen))
-            .await??;
+    let mut action =
+        tokio::task::spawn_blocking(move || Edit::new(editor, &post, changes, screen)).await??;
+    if let Some(body) = &mut action.body {
+        action.mentioned = body.link_mentions(&services.store).await?;
+    }
+    if !action.mentioned.is_empty() {
+        let before = members::mentioned_in(&services.store, old_html.clone()).await?;
+        action.mentioned.retain(|member| !before.contains(member));
+    }
     services.store.write(action).await
 }
 
@@ -70,8 +74,8 @@ struct Edit {
     masked_title: Option<String>,
     held_for: Option<String>,
     body: Option<Body>,
-    /// Of the version that it replaces.
-    old_mentions: Vec<Vec<Username>>,
+    /// Those whom the version that it replaces does not mention.
+    mentioned: Vec<MemberId>,
     tags: Option<Vec<String>>,
 }
 
@@ -79,7 +83,6 @@ impl Edit {
     fn new(
         editor: MemberId,
         post: &Model,
-        old_body: &str,
         Changes { base_revision, title, body, tags }: Changes,
         mut screen: Screen,
     ) -> Result<Self> {
@@ -102,7 +105,6 @@ impl Edit {
             body.map(|body| Body::parse(body, post.kind, Some(&mut screen))).transpose(),
         );
         checklist.finish()?;
-        let has_mentions = body.as_ref().is_some_and(|body| !body.mentions.is_empty());
         Ok(Self {
             editor,
             post: post.id,
@@ -111,7 +113,7 @@ impl Edit {
             masked_title,
             held_for: screen.held_for,
             body,
-            old_mentions: if has_mentions { mentions::find(old_body) } else { Vec::new() },
+            mentioned: Vec::new(),
             tags,
         })
     }
@@ -167,11 +169,6 @@ impl Action<Event> for Edit {
             return Err(Mistake { kind: MistakeKind::Conflict, ..mistake }.into());
         }
 
-        let mut mentioned = members::mentioned(tx, body.map_or(&[], |body| &body.mentions)).await?;
-        if !mentioned.is_empty() {
-            let before = members::mentioned(tx, &self.old_mentions).await?;
-            mentioned.retain(|member| !before.contains(member));
-        }
         let replaced = post_revision::Model {
             post_id: post.id,
             number: post.revision,
@@ -201,7 +198,7 @@ impl Action<Event> for Edit {
         tx.record(Event::Edited {
             post: (&post).into(),
             editor: self.editor,
-            mentioned,
+            mentioned: self.mentioned.clone(),
             is_body_only,
         });
         match &self.held_for {

@@ -24,5 +24,7 @@ pub async fn render(services: &Services, member: MemberId, source: String) -> Re
         return Ok(String::new());
     }
     let body = WORKERS.run(|| Body::parse(source, Kind::Answer, None)).await?;
-    Ok(body.map_err(Error::BadInput)?.html)
+    let mut body = body.map_err(Error::BadInput)?;
+    body.link_mentions(&services.store).await?;
+    Ok(body.html)
 }

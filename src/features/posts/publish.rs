@@ -12,7 +12,7 @@ use super::rows::{self, NewPost, Placement};
 use super::withholding::{self, Cause};
 use crate::content::client_key;
 use crate::events::Event;
-use crate::features::accounts::{Caller, gate, members};
+use crate::features::accounts::{Caller, gate};
 use crate::features::media::uses::{self, Holder};
 use crate::features::words::{self, Screen};
 use crate::features::{Services, Transaction, settings};
@@ -50,8 +50,9 @@ pub async fn publish(services: &Services, caller: &Caller, form: Form) -> Result
     let (screen, is_staff) = (words::screen(services).await?, caller.may_moderate());
     let reviews_newcomers =
         !is_staff && settings::current(&services.store).await?.reviews_first_posts;
-    let draft = tokio::task::spawn_blocking(move || Draft::check(form, screen)).await??;
-    services.store.write(Publish { author, is_staff, reviews_newcomers, draft }).await
+    let mut draft = tokio::task::spawn_blocking(move || Draft::check(form, screen)).await??;
+    let mentioned = draft.body.link_mentions(&services.store).await?;
+    services.store.write(Publish { author, is_staff, reviews_newcomers, draft, mentioned }).await
 }
 
 struct Draft {
@@ -81,6 +82,7 @@ struct Publish {
     is_staff: bool,
     reviews_newcomers: bool,
     draft: Draft,
+    mentioned: Vec<MemberId>,
 }
 
 impl Publish {
@@ -171,8 +173,7 @@ impl Action<Event> for Publish {
         if let Some(reason) = held_for {
             return withholding::withhold(tx, post, Cause::HeldFromTheStart, reason).await;
         }
-        let mentioned = members::mentioned(tx, &self.draft.body.mentions).await?;
-        tx.record(Event::Posted { post: (&post).into(), mentioned });
+        tx.record(Event::Posted { post: (&post).into(), mentioned: self.mentioned.clone() });
         Ok(post)
     }
 }

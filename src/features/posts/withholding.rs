@@ -12,8 +12,6 @@ use sea_orm::{
 };
 
 use super::{accept, access, removal};
-use crate::content::mentions;
-use crate::content::names::Username;
 use crate::events::Event;
 use crate::features::accounts::members;
 use crate::features::{Store, Transaction};
@@ -81,7 +79,7 @@ pub async fn withhold(
 #[derive(Clone, Default)]
 pub struct Approval {
     /// Those whom it names have yet to hear of it.
-    mentions: Vec<Vec<Username>>,
+    mentioned: Vec<MemberId>,
 }
 
 impl Approval {
@@ -90,8 +88,7 @@ impl Approval {
         let texts =
             store.db.reader.find_any::<post_text::Entity, _>(post_text::Column::PostId, post);
         let Some(text) = texts.await?.pop() else { return Ok(Self::default()) };
-        let mentions = tokio::task::spawn_blocking(move || mentions::find(text.public_body()));
-        Ok(Self { mentions: mentions.await? })
+        Ok(Self { mentioned: members::mentioned_in(store, text.html.into()).await? })
     }
 }
 
@@ -111,8 +108,7 @@ pub async fn release(
     }
     let was_held = post.visibility == Visibility::Held || row.was == Visibility::Held;
     let (post, under) = removal::bring_back(tx, post).await?;
-    let named = approval.filter(|_| was_held).map_or(&[][..], |approval| &approval.mentions);
-    let mentioned = members::mentioned(tx, named).await?;
+    let mentioned = approval.filter(|_| was_held).cloned().unwrap_or_default().mentioned;
     if !row.was_published {
         tx.record(Event::Posted { post: (&post).into(), mentioned });
         return Ok(post);

@@ -17,9 +17,13 @@ impl Screen {
         Self { filter, held_for: None }
     }
 
-    /// The masked Markdown and its HTML, if anything was masked.
-    pub fn markdown(&mut self, source: &str) -> Result<Option<(String, String)>, String> {
-        let Screened { worst, masked, masked_html } = self.filter.markdown(source);
+    /// The masked source and its HTML, if anything was masked.
+    pub fn body(
+        &mut self,
+        source: &str,
+        render: fn(&str) -> String,
+    ) -> Result<Option<(String, String)>, String> {
+        let Screened { worst, masked, masked_html } = self.filter.body(source, render);
         self.hold_or_refuse(worst).map(|()| masked.zip(masked_html))
     }
 

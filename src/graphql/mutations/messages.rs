@@ -16,7 +16,7 @@ use crate::platform::error::Result;
 struct SendMessageInput {
     /// The member to write to.
     recipient_id: ID,
-    /// Markdown, up to 5,000 characters.
+    /// Plain text with links, `code` and `![images](https://…)`, up to 5,000 characters.
     body: String,
     /// A retry with the same key returns the first result.
     client_key: Option<String>,

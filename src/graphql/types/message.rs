@@ -29,7 +29,7 @@ impl Message {
         GlobalId::Message(self.0.id).into()
     }
 
-    /// Markdown, with listed words masked.
+    /// Plain text with links, code and images, with listed words masked.
     async fn body(&self, ctx: &Context<'_>) -> Result<String> {
         text(Execution::of(ctx), self.0.markdown()).await
     }

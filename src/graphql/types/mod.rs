@@ -24,6 +24,7 @@ pub use self::message::{Conversation, Message, MessageEvent};
 pub use self::notification::{Announcement, Notification, NotificationEvent, NotificationKind};
 pub use self::post::{
     Answer, Comment, DeletedPost, PostKind, Question, Revision, VoteDirection, text as post_text,
+    with_mention_links,
 };
 pub use self::reputation::ReputationChange;
 pub use self::tag::Tag;

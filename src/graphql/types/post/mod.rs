@@ -1,6 +1,7 @@
 //! The three kinds of post. Two macros declare the fields that they share, and name the imports
 //! below, so the modules that use them import everything from here.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use async_graphql::{Context, Enum, ID, Object};
@@ -14,6 +15,7 @@ pub use self::replies::{Answer, Comment};
 use super::date_time::DateTime;
 use super::upload::body_text;
 use super::{Commentable, Nullable, User, related, wraps};
+use crate::content::mentions;
 use crate::features::accounts::members::MemberById;
 use crate::features::posts::access::{self, AnsweredByOthers};
 use crate::features::posts::lists::{ChildOrder, ChildPage};
@@ -21,7 +23,7 @@ use crate::features::posts::lookups::{CreditOf, PostById, Text, TextOf, Version}
 use crate::features::votes;
 use crate::graphql::connection::{CommentConnection, List, RevisionConnection, Slice};
 use crate::graphql::context::{Execution, Fact};
-use crate::graphql::id::GlobalId;
+use crate::graphql::id::{GlobalId, SPELLING};
 use crate::graphql::staff::record::PostState;
 use crate::platform::error::{Error, Result};
 
@@ -197,7 +199,16 @@ mod replies;
 
 pub async fn text(execution: &Execution, post: &Model, part: Text) -> Result<String> {
     let text = execution.loaders.load(TextOf(Version::of(post), part)).await?;
-    body_text(execution, &text.ok_or_else(|| Error::internal("a post has no text"))?).await
+    let text = text.ok_or_else(|| Error::internal("a post has no text"))?;
+    let text =
+        if part == Text::Html { with_mention_links(execution, &text) } else { Cow::from(&**text) };
+    body_text(execution, &text).await
+}
+
+pub fn with_mention_links<'a>(execution: &Execution, html: &'a str) -> Cow<'a, str> {
+    let address =
+        |member| format!("{}/members/{}", execution.site().public_url, (SPELLING.member)(member));
+    mentions::with_addresses(html, address).map_or(html.into(), Cow::Owned)
 }
 
 async fn source(execution: &Execution, post: &Model, part: Text) -> Nullable<String> {
