@@ -30,7 +30,7 @@ pub fn post_id(id: &str) -> Option<PostId> {
 
 /// Packs a label and some numbers.
 pub fn encode(label: &str, numbers: &[i64]) -> String {
-    let mut plain = SmallVec::<[u8; 64]>::from_slice(label.as_bytes());
+    let mut plain = SmallVec::<u8, 64>::from(label.as_bytes());
     for number in numbers {
         plain.push(b':');
         plain.extend_from_slice(itoa::Buffer::new().format(*number).as_bytes());
@@ -39,19 +39,19 @@ pub fn encode(label: &str, numbers: &[i64]) -> String {
 }
 
 /// Accepts only what [`encode`] would have written, so that one thing has one spelling.
-fn decode(opaque: &str) -> Option<(String, SmallVec<[i64; 4]>)> {
+fn decode(opaque: &str) -> Option<(String, SmallVec<i64, 4>)> {
     if opaque.len() > MAX_LENGTH {
         return None;
     }
     let plain = String::from_utf8(URL_SAFE_NO_PAD.decode(opaque).ok()?).ok()?;
     let mut parts = plain.split(':');
     let label = parts.next()?;
-    let numbers: SmallVec<_> = parts.map(|part| part.parse().ok()).collect::<Option<_>>()?;
+    let numbers: SmallVec<i64, 4> = parts.map(|part| part.parse().ok()).collect::<Option<_>>()?;
     (encode(label, &numbers) == opaque).then(|| (label.to_owned(), numbers))
 }
 
 /// The `count` numbers of a cursor that was made with `label`.
-pub fn decode_cursor(opaque: &str, label: &str, count: usize) -> Result<SmallVec<[i64; 4]>> {
+pub fn decode_cursor(opaque: &str, label: &str, count: usize) -> Result<SmallVec<i64, 4>> {
     match decode(opaque) {
         Some((found, numbers)) if found == label && numbers.len() == count => Ok(numbers),
         _ => Err(Error::BadInput("That is not a cursor of this list, in this order.".into())),

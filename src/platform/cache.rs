@@ -42,7 +42,7 @@ pub struct Stamp {
 
 /// A key of any type, as the bytes that its `Hash` writes.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Key(TypeId, SmallVec<[u8; 32]>);
+pub struct Key(TypeId, SmallVec<u8, 32>);
 
 impl Key {
     pub fn of<K: Hash + 'static>(key: &K) -> Self {

@@ -18,7 +18,7 @@ pub const MAX_SIZE: u32 = 100;
 
 /// A row's place in a list: its sort keys, ending with its id.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Place(pub SmallVec<[i64; 4]>);
+pub struct Place(pub SmallVec<i64, 4>);
 
 impl Place {
     pub fn id(&self) -> i64 {
