@@ -25,9 +25,9 @@ pub struct Model {
     pub phone_added_at: Millis,
     /// The OpenID Connect issuer, a space, and the subject.
     pub oidc_key: Option<String>,
-    /// 0 unless the member linked it by hand.
+    /// 0 if the account began with it.
     pub oidc_linked_at: Millis,
-    /// The member removed a link, so a matching address does not make it again.
+    /// The member or a reset removed a link, so a matching address does not make it again.
     pub has_left_oidc: bool,
     /// In base 32.
     pub totp_secret: Option<String>,

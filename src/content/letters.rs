@@ -17,6 +17,8 @@ pub enum Notice {
     Address,
     /// A phone, a link to the provider, or the second factor.
     WayIn,
+    PhoneRemoved,
+    LinkRemoved,
 }
 
 impl Letter {
@@ -61,6 +63,20 @@ impl Letter {
                     "The phone, single sign-on or second factor of the account {username} has changed.\n\n{alarm}"
                 ),
             ),
+            Self::Notice(Notice::PhoneRemoved) => (
+                "Your phone was removed",
+                format!(
+                    "Resetting the password of the account {username} removed its phone, in case \
+                     someone else had added it. If it is yours, add it again in your settings."
+                ),
+            ),
+            Self::Notice(Notice::LinkRemoved) => (
+                "Your single sign-on was unlinked",
+                format!(
+                    "Resetting the password of the account {username} unlinked its single sign-on, in \
+                     case someone else had linked it. If it is yours, link it again in your settings."
+                ),
+            ),
         }
     }
 
@@ -89,6 +105,18 @@ impl Letter {
             Self::Notice(Notice::WayIn) => (
                 "你的登录方式已更改",
                 format!("账号 {username} 的手机号、单点登录或两步验证已更改。\n\n{alarm}"),
+            ),
+            Self::Notice(Notice::PhoneRemoved) => (
+                "你的手机号已移除",
+                format!(
+                    "为防止他人冒用，重置密码时已移除账号 {username} 的手机号。如果是你本人的号码，请在设置中重新添加。"
+                ),
+            ),
+            Self::Notice(Notice::LinkRemoved) => (
+                "你的单点登录已解除关联",
+                format!(
+                    "为防止他人冒用，重置密码时已解除账号 {username} 的单点登录关联。如果是你本人的身份，请在设置中重新关联。"
+                ),
             ),
         }
     }

@@ -132,6 +132,9 @@ fn extensions(error: &Error) -> ErrorExtensionValues {
         Error::TooComplex(_) => "TOO_COMPLEX",
         Error::RateLimited { retry_after } | Error::DailyCapReached { retry_after } => {
             extensions.set("retryAfter", retry_after.as_secs());
+            if matches!(error, Error::DailyCapReached { .. }) {
+                extensions.set("isSiteWide", true);
+            }
             "RATE_LIMITED"
         }
         Error::Unavailable { cause } => {

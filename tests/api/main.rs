@@ -46,6 +46,7 @@ mod notifications;
 mod overload;
 mod own_data;
 mod parsers;
+mod password_changes;
 mod permissions;
 mod phone;
 mod posts;

@@ -542,7 +542,7 @@ async fn every_private_field_is_shown_to_exactly_whom_it_should_be() {
     }
     for (field, selection) in cast.fields_of("Account").await {
         let expected = match &*field {
-            "phone" | "pendingEmail" => "00000FFF0",
+            "phone" | "pendingEmail" | "removedPhoneEnding" => "00000FFF0",
             "confirmationMail" => "0+000FFF0",
             _ => "0++++FFF+",
         };

@@ -76,6 +76,7 @@ describe("the account pages in Chromium", () => {
         await page.goto(link);
         await press(page, "Confirm");
         await problem(page, "This link has expired, or has been used.");
+        await page.getByRole("link", { name: "Ask for a new link" }).waitFor();
       });
     });
 
@@ -127,6 +128,8 @@ describe("the account pages in Chromium", () => {
         assert.equal(await signedInAs(page), null);
         accepted(await login(member, member.password));
 
+        await press(page, "Start again");
+        await answer(page, "New password", NEW_PASSWORD);
         await answer(page, "Code", nextCode());
         await news(page, `You are signed in as ${member.username}.`);
         assert.equal(await signedInAs(page), member.username);
@@ -222,7 +225,7 @@ describe("the account pages in Chromium", () => {
           return route.continue();
         });
         await signIn(page, {});
-        await problem(page, "The server cannot answer now.");
+        await problem(page, "Single sign-on is not working just now.");
       }));
 
     it("says when the site has no provider", async (t) => {

@@ -139,6 +139,8 @@ describe("settings", () => {
     await submit(dialog, { Code: new TOTP({ secret }).generate() }, "Turn on");
     const first = await shownCodes();
     assert.equal(first.length, 10);
+    for (let presses = 0; presses < 3; presses += 1) await page.keyboard.press("Escape");
+    assert.deepEqual(await shownCodes(), first);
     await checkBothWidths(page, "settings-recovery-codes");
     assert.equal(String(await download(page, dialog)), `${first.join("\n")}\n`);
     await press(dialog, "Done");

@@ -32,7 +32,7 @@ pub enum Admission {
     SecondFactorNeeded {
         ticket: String,
     },
-    /// Single sign-on met an account with the same address, which they must prove is theirs.
+    /// Single sign-on met an account that it is not linked to, which they must prove is theirs.
     LinkOffered {
         ticket: String,
         reason: Mistake,
@@ -133,7 +133,7 @@ async fn open_session(
 }
 
 fn no_such_ticket() -> Mistake {
-    Mistake::invalid("ticket", "That took too long or too many tries. Sign in again.")
+    Mistake::invalid("ticket", "That took too long or too many tries. Start again.")
 }
 
 /// Spends the ticket of a reset that stopped at the second factor, and gives the account whose

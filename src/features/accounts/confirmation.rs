@@ -7,7 +7,7 @@ use entity::MemberId;
 use sea_orm::DatabaseConnection;
 use serde::{Deserialize, Serialize};
 
-use super::mail::Mail;
+use super::mail::{Mail, ReturnPath};
 use super::tickets::{self, Ticket};
 use super::{credentials, email};
 use crate::events::Event;
@@ -28,6 +28,8 @@ pub enum Status {
 pub(super) struct Progress {
     member: MemberId,
     status: Status,
+    /// That of the registration, which later links keep.
+    return_path: Option<ReturnPath>,
 }
 
 impl Ticket for Progress {
@@ -39,13 +41,28 @@ impl Ticket for Progress {
     }
 }
 
-async fn note(tx: &Transaction, member: MemberId, status: Status) -> Result<()> {
-    tickets::issue_as(tx, &member.0.to_string(), &Progress { member, status }).await
+pub(super) async fn return_path(tx: &Transaction, member: MemberId) -> Result<Option<ReturnPath>> {
+    let progress = tickets::find::<Progress>(tx, &member.0.to_string()).await?;
+    Ok(progress.and_then(|progress| progress.return_path))
+}
+
+async fn note(
+    tx: &Transaction,
+    member: MemberId,
+    status: Status,
+    new_path: Option<ReturnPath>,
+) -> Result<()> {
+    let return_path = new_path.or(return_path(tx, member).await?);
+    tickets::issue_as(tx, &member.0.to_string(), &Progress { member, status, return_path }).await
 }
 
 /// Queues a link to whichever of the member's addresses awaits one.
-pub(super) async fn queue(tx: &Transaction, member: MemberId) -> Result<()> {
-    note(tx, member, Status::Queued).await?;
+pub(super) async fn queue(
+    tx: &Transaction,
+    member: MemberId,
+    return_path: Option<ReturnPath>,
+) -> Result<()> {
+    note(tx, member, Status::Queued, return_path).await?;
     tx.defer(&Mail::Confirmation { member }).await
 }
 
@@ -73,7 +90,7 @@ impl Action<Event> for Settle {
         if awaited.as_ref() != Some(&self.address) {
             return Ok(());
         }
-        note(tx, self.member, self.status).await
+        note(tx, self.member, self.status, None).await
     }
 }
 

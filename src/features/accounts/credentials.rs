@@ -10,7 +10,7 @@ use sea_orm::{
 };
 
 use super::proof::{self, Proof};
-use super::{Caller, members};
+use super::{Caller, members, removed_methods};
 use crate::content::names::{Email, Username};
 use crate::events::Event;
 use crate::features::{Services, Transaction};
@@ -116,6 +116,7 @@ impl Action<Event> for RemoveMethod {
             )
             .into());
         }
+        removed_methods::forget(tx, credential.member_id, self.method).await?;
         Ok(save(tx, credential).await?.member_id)
     }
 }

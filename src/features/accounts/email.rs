@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::gate::{self, Caller};
 use super::proof::{self, Proof};
 use super::tickets::{self, Ticket};
-use super::{admission, confirmation, credentials, mail, sign_ins};
+use super::{admission, confirmation, credentials, mail, removed_methods, sign_ins};
 use crate::content::letters::Notice;
 use crate::content::names::Email;
 use crate::events::Event;
@@ -81,7 +81,7 @@ impl Action<Event> for Confirm {
         let Email { address, key } = Email::parse(&address).map_err(Error::internal)?;
         refuse_if_taken(tx, "token", &key, member).await?;
         // A reset link that went to the old address dies with the rest.
-        tickets::void(tx, member, &[]).await?;
+        tickets::void(tx, member, &removed_methods::PURPOSES).await?;
         if credential.email_key.as_ref() != Some(&key) {
             mail::notify(tx, &credential, Notice::Address).await?;
         }
@@ -127,7 +127,7 @@ impl Action<Event> for Resend {
     type Output = ();
 
     async fn run(&self, tx: &Transaction) -> Result<()> {
-        confirmation::queue(tx, self.0).await
+        confirmation::queue(tx, self.0, None).await
     }
 }
 
@@ -159,7 +159,7 @@ impl Action<Event> for Change {
         let pending_email =
             Some(self.email.address.clone()).filter(|new| credential.email.as_ref() != Some(new));
         credentials::save(tx, Model { pending_email, ..credential }).await?;
-        confirmation::queue(tx, member).await
+        confirmation::queue(tx, member, None).await
     }
 }
 
@@ -184,7 +184,12 @@ impl Action<Event> for Release {
             return Err(Mistake::general(MistakeKind::Conflict, message).into());
         }
         // Its other reset links went to the address too.
-        tickets::void(tx, credential.member_id, &[]).await?;
-        credentials::save(tx, Model { email: None, email_key: None, ..credential }).await.map(drop)
+        tickets::void(tx, credential.member_id, &removed_methods::PURPOSES).await?;
+        // Or a change to another spelling of the address would go on asking its owner to confirm.
+        let pending_email = credential.pending_email.clone().filter(|pending| {
+            Email::parse(pending).ok().map(|email| email.key) != credential.email_key
+        });
+        let released = Model { email: None, email_key: None, pending_email, ..credential };
+        credentials::save(tx, released).await.map(drop)
     }
 }

@@ -106,7 +106,7 @@ impl Action<Event> for Admit {
         let current = current.filter(|now| now.password_hash == self.checked.password_hash);
         let (current, mut visit) = (current.ok_or_else(no_match)?, self.visit.clone());
         if let Some(ticket) = &self.link_ticket {
-            visit.oidc_link = Some(oidc::take_offer(tx, ticket).await?);
+            visit.oidc_link = Some(oidc::offered_key(tx, ticket, current.member_id).await?);
         }
         admission::admit(tx, current, &visit, None).await
     }

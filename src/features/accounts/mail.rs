@@ -5,6 +5,7 @@ use std::time::Duration;
 use entity::MemberId;
 use entity::credential::{Column, Model};
 use serde::{Deserialize, Serialize};
+use url::form_urlencoded;
 
 use super::confirmation::{self, Status};
 use super::email::{self, ConfirmationLink};
@@ -22,6 +23,25 @@ use crate::platform::store::{Action, Errand};
 const DAILY: &str = "mail";
 const PER_RECIPIENT: Limit = Limit { name: "mail-to", attempts: 5, per: Duration::from_secs(3600) };
 
+const MAX_RETURN_PATH_LENGTH: usize = 200;
+
+/// The page of the site that a mailed link leads on to.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct ReturnPath(String);
+
+impl ReturnPath {
+    /// `None` for what could lead to another site, or fill a stranger's mail with a message.
+    pub fn parse(path: String) -> Option<Self> {
+        let is_local = path.starts_with('/') && !path.starts_with("//");
+        let is_plain = path.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'\\');
+        (is_local && is_plain && path.len() <= MAX_RETURN_PATH_LENGTH).then_some(Self(path))
+    }
+
+    fn into_query(self) -> String {
+        format!("?next={}", String::from_iter(form_urlencoded::byte_serialize(self.0.as_bytes())))
+    }
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Mail {
     /// To whichever of the member's addresses awaits it.
@@ -31,6 +51,7 @@ pub enum Mail {
     /// Queued whether or not the address has an account, so that the request takes as long.
     Reset {
         email_key: String,
+        return_path: Option<ReturnPath>,
         /// Until the site may send mail again.
         #[serde(skip)]
         wait: Duration,
@@ -98,7 +119,9 @@ impl Action<Event> for Queue {
 }
 
 pub async fn deliver(services: &Services, mail: Mail) -> Result<()> {
-    let Mail::Reset { email_key, .. } = &mail else { return send(services, mail).await };
+    let Mail::Reset { email_key, return_path, .. } = &mail else {
+        return send(services, mail).await;
+    };
     // Strangers can use up the daily cap, so it never holds back the reset of an active account.
     let account = credentials::find_by(&services.store.db.reader, Column::EmailKey, email_key);
     if !account.await?.is_some_and(|account| account.needs_activation) {
@@ -106,7 +129,8 @@ pub async fn deliver(services: &Services, mail: Mail) -> Result<()> {
     }
     // Only now is it known to be real, and a wait here tells the asker nothing.
     if let Err(Error::DailyCapReached { retry_after: wait }) = count_daily(services).await {
-        let later = Mail::Reset { email_key: email_key.clone(), wait };
+        let later =
+            Mail::Reset { email_key: email_key.clone(), return_path: return_path.clone(), wait };
         return services.store.write(Queue(later)).await;
     }
     let outcome = send(services, mail).await;
@@ -117,14 +141,15 @@ pub async fn deliver(services: &Services, mail: Mail) -> Result<()> {
 }
 
 async fn send(services: &Services, mail: Mail) -> Result<()> {
-    let Some(Envelope { to, username, token }) =
+    let Some(Envelope { to, username, token, return_path }) =
         services.store.write(Address(mail.clone())).await?
     else {
         return Ok(());
     };
     let site = &services.site;
+    let query = return_path.map(ReturnPath::into_query).unwrap_or_default();
     // After the #, a token reaches no server's log.
-    let link = |page| format!("{}/account/{page}#token={token}", site.app_url);
+    let link = |page| format!("{}/account/{page}{query}#token={token}", site.app_url);
     let letter = match mail {
         Mail::Confirmation { .. } => Letter::ConfirmAddress { link: link("confirm-email") },
         Mail::Reset { .. } => Letter::ResetPassword { link: link("reset-password") },
@@ -149,6 +174,7 @@ struct Envelope {
     username: String,
     /// Empty for a mail with no link.
     token: String,
+    return_path: Option<ReturnPath>,
 }
 
 /// Gives nothing if the mail is no longer called for.
@@ -158,24 +184,25 @@ impl Action<Event> for Address {
     type Output = Option<Envelope>;
 
     async fn run(&self, tx: &Transaction) -> Result<Option<Envelope>> {
-        let (member, to, token) = match self.0.clone() {
+        let (member, to, token, return_path) = match self.0.clone() {
             Mail::Confirmation { member } => {
                 let credential = credentials::find(tx, member).await?;
                 let Some(address) = credential.and_then(email::unconfirmed) else {
                     return Ok(None);
                 };
                 let link = ConfirmationLink { member, address: address.clone() };
-                (member, address, tickets::issue(tx, &link).await?)
+                let token = tickets::issue(tx, &link).await?;
+                (member, address, token, confirmation::return_path(tx, member).await?)
             }
-            Mail::Reset { email_key, .. } => {
+            Mail::Reset { email_key, return_path, .. } => {
                 let credential = credentials::find_by(tx, Column::EmailKey, &email_key).await?;
                 let found = credential.and_then(|found| Some((found.member_id, found.email?)));
                 let Some((member, address)) = found else { return Ok(None) };
-                (member, address, tickets::issue(tx, &ResetLink { member }).await?)
+                (member, address, tickets::issue(tx, &ResetLink { member }).await?, return_path)
             }
-            Mail::Notice { member, to, .. } => (member, to, String::new()),
+            Mail::Notice { member, to, .. } => (member, to, String::new(), None),
         };
         let member = members::find(tx, Some(member)).await?;
-        Ok(member.map(|member| Envelope { to, username: member.username, token }))
+        Ok(member.map(|member| Envelope { to, username: member.username, token, return_path }))
     }
 }

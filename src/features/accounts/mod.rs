@@ -19,6 +19,7 @@ pub mod phone;
 pub mod profile;
 pub mod proof;
 mod registration;
+pub mod removed_methods;
 pub mod reputation;
 pub mod roles;
 pub mod second_factor;

@@ -2,19 +2,19 @@
 
 use std::time::Duration;
 
-use entity::MemberId;
 use entity::credential::Model;
+use entity::{MemberId, Millis};
 use serde::{Deserialize, Serialize};
 
 use super::admission::{self, Admission, Visit};
 use super::confirmation::Progress;
 use super::email::{self, ConfirmationLink};
 use super::gate::{self, Caller};
-use super::mail::{self, Mail, Queue};
+use super::mail::{self, Mail, Queue, ReturnPath};
 use super::proof::{self, Proof};
 use super::sign_ins::{self, Which};
 use super::tickets::{self, Ticket};
-use super::{captcha, credentials, members, passwords};
+use super::{captcha, credentials, members, passwords, removed_methods};
 use crate::content::letters::Notice;
 use crate::content::names::Email;
 use crate::events::Event;
@@ -40,41 +40,52 @@ pub(super) struct ResetLink {
 impl Ticket for ResetLink {
     const PURPOSE: &'static str = "reset-password";
     const LIFETIME: Duration = HOUR;
+    /// For starting again after a stop at the second factor. The new password voids it.
+    const TRIES: i32 = 3;
 
     fn owner(&self) -> Option<MemberId> {
         Some(self.member)
     }
 }
 
-/// Stores a new password, and ends whatever someone who knew the old one could have begun.
-async fn replace(tx: &Transaction, credential: Model, hash: String, revoked: Which) -> Result<()> {
+/// Stores a new password, and ends whatever someone who knew the old one could have begun. A change
+/// of address goes on only if it is to `kept_email`, which the owner has seen and vouched for.
+async fn replace(
+    tx: &Transaction,
+    mut credential: Model,
+    hash: String,
+    revoked: Which,
+    kept_email: Option<&str>,
+) -> Result<()> {
     let member = credential.member_id;
     sign_ins::revoke(tx, member, revoked).await?;
-    tickets::void(tx, member, &[ConfirmationLink::PURPOSE, Progress::PURPOSE]).await?;
+    let spared = [[ConfirmationLink::PURPOSE, Progress::PURPOSE], removed_methods::PURPOSES];
+    tickets::void(tx, member, spared.as_flattened()).await?;
     mail::notify(tx, &credential, Notice::Password).await?;
-    let changed = Model { password_hash: Some(hash), pending_email: None, ..credential };
-    credentials::save(tx, changed).await.map(drop)
+    credential.pending_email.take_if(|pending| Some(pending.as_str()) != kept_email);
+    credentials::save(tx, Model { password_hash: Some(hash), ..credential }).await.map(drop)
 }
 
 /// Takes an account back, from anyone who knew its password and gave themselves another way in.
-pub(super) async fn recover(tx: &Transaction, mut credential: Model, hash: String) -> Result<()> {
-    let is_trusted = |added_at| added_at + millis(NEW_WAY_IN) < tx.now();
-    credential.phone = credential.phone.filter(|_| is_trusted(credential.phone_added_at));
-    credential.oidc_key = credential.oidc_key.filter(|_| is_trusted(credential.oidc_linked_at));
-    replace(tx, credential, hash, Which::All).await
+pub(super) async fn recover(tx: &Transaction, credential: Model, hash: String) -> Result<()> {
+    let since = tx.now() - millis(NEW_WAY_IN);
+    let credential = removed_methods::remove_added_since(tx, credential, since).await?;
+    replace(tx, credential, hash, Which::All, None).await
 }
 
 /// As [`recover`], for someone who has opened a reset link. If the account never confirmed the
 /// address, it may be a stranger's, so none of its other ways in stays, however old.
 pub(super) async fn recover_by_mail(
     tx: &Transaction,
-    mut credential: Model,
+    credential: Model,
     hash: String,
 ) -> Result<()> {
-    if !credential.is_email_verified {
-        (credential.phone, credential.oidc_key) = (None, None);
+    let was_verified = credential.is_email_verified;
+    let mut credential = email::mark_verified(tx, credential).await?;
+    if !was_verified {
+        credential = removed_methods::remove_added_since(tx, credential, Millis::MIN).await?;
     }
-    recover(tx, email::mark_verified(tx, credential).await?, hash).await
+    recover(tx, credential, hash).await
 }
 
 /// The hash of a member's new password, if it is good enough.
@@ -90,16 +101,18 @@ pub async fn change(
     caller: &Caller,
     password: Option<String>,
     new_password: &str,
+    kept_email: Option<String>,
 ) -> Result<MemberId> {
     let proof = proof::demand(services, caller, password).await?;
     let hash = accept(&services.store, proof.member, new_password).await?;
     services.limiter.attempt(&CHANGES_PER_MEMBER, &proof.member.0.to_string()).await?;
-    services.store.write(Change { proof, hash }).await.map(|()| proof.member)
+    services.store.write(Change { proof, hash, kept_email }).await.map(|()| proof.member)
 }
 
 struct Change {
     proof: Proof,
     hash: String,
+    kept_email: Option<String>,
 }
 
 impl Action<Event> for Change {
@@ -107,7 +120,8 @@ impl Action<Event> for Change {
 
     async fn run(&self, tx: &Transaction) -> Result<()> {
         let credential = self.proof.credential(tx).await?;
-        replace(tx, credential, self.hash.clone(), Which::AllBut(self.proof.session)).await
+        let others = Which::AllBut(self.proof.session);
+        replace(tx, credential, self.hash.clone(), others, self.kept_email.as_deref()).await
     }
 }
 
@@ -117,12 +131,14 @@ pub async fn request_reset(
     caller: &Caller,
     email: &str,
     answer: Option<captcha::Answer>,
+    return_path: Option<ReturnPath>,
 ) -> Result<()> {
     gate::anyone(services, caller, &RESETS_PER_ADDRESS).await?;
     let email = checked("email", Email::parse(email))?;
     captcha::demand(services, caller, &RESETS_BEFORE_CAPTCHA, answer).await?;
     services.limiter.attempt(&RESETS_PER_RECIPIENT, &email.key).await?;
-    services.store.write(Queue(Mail::Reset { email_key: email.key, wait: Duration::ZERO })).await
+    let mail = Mail::Reset { email_key: email.key, return_path, wait: Duration::ZERO };
+    services.store.write(Queue(mail)).await
 }
 
 pub async fn reset(

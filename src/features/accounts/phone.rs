@@ -8,18 +8,19 @@ use sea_orm::Set;
 use serde::{Deserialize, Serialize};
 
 use super::admission::{self, Admission, Visit};
+use super::credentials::Method;
 use super::gate::{self, Caller};
 use super::proof::{self, Proof};
 use super::registration::Newcomer;
 use super::tickets::{self, Ticket};
-use super::{captcha, credentials, mail};
+use super::{captcha, credentials, mail, removed_methods};
 use crate::content::letters::{self, Notice};
 use crate::content::names::{self, Username};
 use crate::content::{phone, text};
 use crate::events::Event;
 use crate::features::{Services, Transaction, words};
 use crate::platform::digest::random_code;
-use crate::platform::error::{Error, Mistake, Result, checked};
+use crate::platform::error::{Error, Mistake, MistakeKind, Result, checked};
 use crate::platform::mail::Delivery;
 use crate::platform::rate_limit::{DAY, HOUR, Limit};
 use crate::platform::sms::Gateway;
@@ -174,6 +175,7 @@ impl Action<Event> for Enter {
         let credential = match credentials::find_by(tx, Column::Phone, number).await? {
             Some(known) => known,
             None => {
+                refuse_if_removed(tx, number).await?;
                 let credential =
                     ActiveModel { phone: Set(Some(number.clone())), ..Default::default() };
                 Newcomer { usernames: self.usernames.clone(), credential, ..Newcomer::default() }
@@ -183,6 +185,15 @@ impl Action<Event> for Enter {
         };
         admission::admit(tx, credential, &self.visit, None).await.map(Ok)
     }
+}
+
+/// Whoever holds the number expects the account that it had, and not a new one.
+async fn refuse_if_removed(tx: &Transaction, number: &str) -> Result<()> {
+    if removed_methods::former_holder(tx, Method::Phone, number).await?.is_none() {
+        return Ok(());
+    }
+    let message = "A password reset took this number off its account. Sign in with a password, then add it in your settings.";
+    Err(Mistake::general(MistakeKind::Conflict, message).into())
 }
 
 /// Gives the caller's account this number, in place of any that it had.
@@ -216,6 +227,7 @@ impl Action<Event> for Change {
         if holder.is_some_and(|holder| holder.member_id != credential.member_id) {
             return Err(Mistake::taken("phone", "That number already has an account.").into());
         }
+        removed_methods::note_added(tx, credential.member_id, Method::Phone, number).await?;
         mail::notify(tx, &credential, Notice::WayIn).await?;
         credentials::save(
             tx,

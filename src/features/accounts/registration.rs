@@ -4,6 +4,7 @@ use entity::credential::{self, Column};
 use sea_orm::{EntityTrait, Set};
 
 use super::admission::{self, Admission, Visit};
+use super::mail::ReturnPath;
 use super::members::{self, NewMember, TakenNames};
 use super::{Caller, captcha, confirmation, credentials, email, gate, login, mail, passwords};
 use crate::content::client_key;
@@ -70,6 +71,7 @@ pub struct Registration {
     pub client_key: Option<String>,
     pub remember: bool,
     pub captcha: Option<captcha::Answer>,
+    pub return_path: Option<ReturnPath>,
 }
 
 pub async fn register(
@@ -102,7 +104,8 @@ pub async fn register(
     };
     let visit = Visit::new(caller, form.remember);
     mail::spend_allowance(services, &email).await?;
-    let refusal = match services.store.write(Register { newcomer, visit: visit.clone() }).await {
+    let register = Register { newcomer, visit: visit.clone(), return_path: form.return_path };
+    let refusal = match services.store.write(register).await {
         Err(refusal @ Error::Mistakes(_)) => refusal,
         outcome => return outcome,
     };
@@ -124,6 +127,7 @@ pub async fn register(
 struct Register {
     newcomer: Newcomer,
     visit: Visit,
+    return_path: Option<ReturnPath>,
 }
 
 impl Action<Event> for Register {
@@ -131,7 +135,7 @@ impl Action<Event> for Register {
 
     async fn run(&self, tx: &Transaction) -> Result<Admission> {
         let credential = self.newcomer.clone().join(tx).await?;
-        confirmation::queue(tx, credential.member_id).await?;
+        confirmation::queue(tx, credential.member_id, self.return_path.clone()).await?;
         admission::admit(tx, credential, &self.visit, None).await
     }
 }

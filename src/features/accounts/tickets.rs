@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use entity::MemberId;
 use entity::ticket::{ActiveModel, Column, Entity, Model};
-use sea_orm::{ColumnTrait, ConnectionTrait, EntityTrait, IntoActiveModel, QueryFilter, Set};
+use sea_orm::{
+    ColumnTrait, Condition, ConnectionTrait, EntityTrait, IntoActiveModel, QueryFilter, Set,
+};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -61,6 +63,20 @@ pub async fn find<T: Ticket>(db: &impl ConnectionTrait, handle: &str) -> Result<
         .transpose()?)
 }
 
+fn of_member<T: Ticket>(member: MemberId) -> Condition {
+    Condition::all().add(Column::MemberId.eq(member)).add(Column::Purpose.eq(T::PURPOSE))
+}
+
+/// For a kind of which a member has at most one.
+pub(super) async fn find_of<T: Ticket>(
+    db: &impl ConnectionTrait,
+    member: MemberId,
+) -> Result<Option<T>> {
+    let rows = Entity::find().filter(of_member::<T>(member));
+    let row = rows.filter(Column::ExpiresAt.gt(clock::now())).one(db).await?;
+    Ok(row.map(|row| serde_json::from_str(&row.payload)).transpose()?)
+}
+
 /// Costs a try, provided that the action commits: report a wrong guess inside an `Ok`.
 pub async fn try_once<T: Ticket>(tx: &Transaction, handle: &str) -> Result<Option<T>> {
     let Some(row) = standing::<T>(tx, handle).await? else { return Ok(None) };
@@ -71,6 +87,11 @@ pub async fn try_once<T: Ticket>(tx: &Transaction, handle: &str) -> Result<Optio
 
 pub async fn spend<T: Ticket>(tx: &Transaction, handle: &str) -> Result<()> {
     Entity::delete_by_id(hash::<T>(handle)).exec(tx).await?;
+    Ok(())
+}
+
+pub(super) async fn spend_all_of<T: Ticket>(tx: &Transaction, member: MemberId) -> Result<()> {
+    Entity::delete_many().filter(of_member::<T>(member)).exec(tx).await?;
     Ok(())
 }
 

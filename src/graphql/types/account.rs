@@ -9,6 +9,7 @@ use super::date_time::DateTime;
 use crate::features::accounts::api_tokens::NEVER;
 use crate::features::accounts::confirmation::{Status, StatusOf};
 use crate::features::accounts::gate::Scope;
+use crate::features::accounts::removed_methods::{Removed, RemovedFrom};
 use crate::features::accounts::sign_ins::SignInsOf;
 use crate::graphql::context::Execution;
 use crate::graphql::id;
@@ -107,6 +108,18 @@ impl Account {
         self.credential.oidc_key.is_some()
     }
 
+    /// The last four digits of a number that a password reset removed in the last 90 days. Null once
+    /// the member has kept it with `changePhone`, or given it up with `removeSignInMethod`.
+    async fn removed_phone_ending(&self, ctx: &Context<'_>) -> Result<Option<String>> {
+        Ok(self.removed(ctx).await?.and_then(|removed| removed.phone_ending.clone()))
+    }
+
+    /// Whether a password reset removed its link to the provider in the last 90 days. False once the
+    /// member has kept it with `linkOidc`, or given it up with `removeSignInMethod`.
+    async fn has_removed_oidc(&self, ctx: &Context<'_>) -> Result<bool> {
+        Ok(self.removed(ctx).await?.is_some_and(|removed| removed.has_link))
+    }
+
     /// Whether the second factor is on.
     async fn has_totp(&self) -> bool {
         self.credential.totp_secret.is_some()
@@ -131,6 +144,10 @@ impl Account {
 }
 
 impl Account {
+    async fn removed(&self, ctx: &Context<'_>) -> Result<Option<Arc<Removed>>> {
+        Execution::of(ctx).loaders.load(RemovedFrom(self.credential.member_id)).await
+    }
+
     async fn sign_ins(&self, ctx: &Context<'_>) -> Result<Vec<sign_in::Model>> {
         let rows = Execution::of(ctx).loaders.load(SignInsOf(self.credential.member_id)).await?;
         Ok(rows.map(Arc::unwrap_or_clone).unwrap_or_default())

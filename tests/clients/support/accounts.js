@@ -12,7 +12,7 @@ import { EVENT_DEADLINE } from "./settings.js";
 /** Waits for a link to `/account/<page>`. With no SMTP server, mail lands in the data folder. */
 export async function mailedLink(site, { email }, page) {
   const folder = join(site.dataFolder, "mail");
-  const pattern = new RegExp(`^http\\S+/account/${page}#token=\\S+(?=\\n)`, "m");
+  const pattern = new RegExp(`^http\\S+/account/${page}\\S*#token=\\S+(?=\\n)`, "m");
   const deadline = AbortSignal.timeout(EVENT_DEADLINE.timeout);
   while (!deadline.aborted) {
     for (const name of await readdir(folder).catch(() => [])) {
@@ -23,6 +23,14 @@ export async function mailedLink(site, { email }, page) {
     await sleep(20);
   }
   throw new Error(`No ${page} link came for ${email}.`);
+}
+
+/** Resolves to the token of the session that the reset makes. */
+export async function resetPassword(site, url, member, newPassword) {
+  await mutate(url, null, { field: "requestPasswordReset", input: { email: member.email } });
+  const [, token] = (await mailedLink(site, member, "reset-password")).split("#token=");
+  const input = { token, newPassword };
+  return (await mutate(url, null, { field: "resetPassword", input, selection: "token" })).token;
 }
 
 export async function confirmAddress(site, url, member) {

@@ -8,12 +8,13 @@ import { json } from "node:stream/consumers";
 import { serve } from "./loopback.js";
 import { EVENT_DEADLINE } from "./settings.js";
 
+/** It refuses French numbers, and fails at German ones. */
 export async function smsGateway() {
   const codes = new Map();
   const server = await serve(async (request, response) => {
     const { to, code } = await json(request);
     codes.set(to, code);
-    response.end();
+    response.writeHead({ "+33": 422, "+49": 500 }[to.slice(0, 3)] ?? 200).end();
   });
   return {
     settings: { WENDA_SMS_URL: server.origin },

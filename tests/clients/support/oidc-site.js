@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 
-import { accountOf, confirmAddress } from "./accounts.js";
+import { accountOf, confirmAddress, resetPassword } from "./accounts.js";
 import { accepted, attempt, mistakes, register, request } from "./api.js";
 import { OidcProvider } from "./oidc-provider.js";
 import { Site } from "./site.js";
@@ -17,7 +17,8 @@ export const newAddress = () => `person-${randomBytes(4).toString("hex")}@exampl
 export const verified = (email) => ({ email, email_verified: true });
 export const errorCodes = ({ errors }) => errors?.map(({ extensions }) => extensions.code);
 
-export const start = async (url, input) => (await request(url, START, { variables: { input } })).startOidc;
+export const start = async (url, input, token) =>
+  (await request(url, START, { variables: { input }, token })).startOidc;
 export const login = (url, input) =>
   attempt(url, null, { field: "loginWithOidc", input, selection: AUTH });
 
@@ -40,12 +41,12 @@ export async function openSite({ settings, ...providerOptions } = {}) {
   provider.admitClient(url, providerOptions);
 
   /** Resolves to the input of `loginWithOidc` or `linkOidc`. */
-  async function authorize(subject, options) {
-    const { url: authorizationUrl, flowKey } = await start(url, options);
+  async function authorize(subject, options, token) {
+    const { url: authorizationUrl, flowKey } = await start(url, options, token);
     const { state, code } = await provider.visit(authorizationUrl, subject);
     return { flowKey, state, code };
   }
-  const enter = async (subject, options) => login(url, await authorize(subject, options));
+  const enter = async (subject, options, token) => login(url, await authorize(subject, options, token));
   return {
     provider,
     url,
@@ -57,6 +58,7 @@ export async function openSite({ settings, ...providerOptions } = {}) {
       await confirmAddress(site, url, member);
       return member;
     },
+    resetPassword: (member, newPassword) => resetPassword(site, url, member, newPassword),
     async close() {
       await site.close();
       provider.close();

@@ -3,7 +3,7 @@ import { RefreshCw } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { flushSync } from "react-dom";
 
-import { accepted, isRefusedWith, Refusal } from "../api/errors.ts";
+import { accepted, isRefusedWith } from "../api/errors.ts";
 import type { CaptchaInput } from "../api/schema.generated.ts";
 import { ActionButton } from "../ui/ActionButton.tsx";
 import { Field, Form, Submit, type FormValues } from "../ui/Form.tsx";
@@ -33,9 +33,9 @@ export function CaptchaForm({ submitLabel, onSubmit, children }: Props) {
     try {
       await onSubmit(values, captcha ? { key: captcha.key, text: values.text("captcha") } : null);
     } catch (error) {
-      // A picture allows one try, whichever field was wrong.
-      const isSpent = captcha && error instanceof Refusal;
-      if (isSpent || isRefusedWith(error, "CAPTCHA_REQUIRED")) await renew();
+      // A picture allows one try, whatever went wrong. That is the error to show, not the renewal's.
+      if (captcha) await renew().catch(console.warn);
+      else if (isRefusedWith(error, "CAPTCHA_REQUIRED")) await renew();
       throw error;
     }
   }

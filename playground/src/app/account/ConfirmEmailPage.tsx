@@ -1,12 +1,14 @@
 import { useMutation } from "@apollo/client/react";
 import { useState } from "react";
-import { Link } from "react-router";
+import { Link, useNavigate } from "react-router";
 
 import { accepted } from "../api/errors.ts";
 import { paths } from "../paths.ts";
 import { otherTabs, useViewer } from "../session/session.ts";
+import { useReturnPath } from "../session/useSignIn.ts";
 import { Form, Submit } from "../ui/Form.tsx";
 import { t as common } from "../ui/strings.ts";
+import { toast } from "../ui/toast.ts";
 import { ConfirmEmailDocument } from "./account.generated.ts";
 import { AccountPage, News, Problem } from "./AccountPage.tsx";
 import { t } from "./strings.ts";
@@ -25,21 +27,30 @@ export function ConfirmEmailPage() {
 /** Waits for a press, since mail scanners open links. */
 function Confirmation({ token }: { token: string }) {
   const viewer = useViewer();
-  const [confirmEmail] = useMutation(ConfirmEmailDocument, { variables: { input: { token } } });
+  const [confirmEmail, { data }] = useMutation(ConfirmEmailDocument, {
+    variables: { input: { token } },
+  });
   const [isConfirmed, setIsConfirmed] = useState(false);
+  const next = useReturnPath();
+  const navigate = useNavigate();
 
   async function confirm() {
     accepted((await confirmEmail()).data?.confirmEmail);
-    setIsConfirmed(true);
     // The tab where they signed up is still waiting for this.
     otherTabs.postMessage("changed");
+    if (viewer && next !== "/") {
+      toast(t.confirmed);
+      await navigate(next, { replace: true });
+    } else {
+      setIsConfirmed(true);
+    }
   }
 
   if (isConfirmed) {
     return (
       <>
         <News>{t.confirmed}</News>
-        <Link className="button primary" to={viewer ? "/" : paths.signIn("/")}>
+        <Link className="button primary" to={viewer ? "/" : paths.signIn(next)}>
           {viewer ? common.goHome : t.signIn}
         </Link>
       </>
@@ -49,6 +60,9 @@ function Confirmation({ token }: { token: string }) {
     <Form onSubmit={confirm}>
       <p>{t.confirmIntro}</p>
       <Submit>{t.confirm}</Submit>
+      {data?.confirmEmail.userErrors.length ? (
+        <Link to="/settings/account">{t.askForLink}</Link>
+      ) : null}
     </Form>
   );
 }

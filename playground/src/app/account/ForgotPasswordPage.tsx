@@ -2,6 +2,7 @@ import { useMutation, useQuery } from "@apollo/client/react";
 import { useState } from "react";
 
 import { accepted } from "../api/errors.ts";
+import { useMailedReturnPath } from "../session/useSignIn.ts";
 import { RequestPasswordResetDocument, SignInOptionsDocument } from "./account.generated.ts";
 import { AccountLink, AccountPage, News } from "./AccountPage.tsx";
 import { CaptchaForm } from "./CaptchaForm.tsx";
@@ -12,6 +13,7 @@ export function ForgotPasswordPage() {
   const options = useQuery(SignInOptionsDocument).data?.signInOptions;
   const [requestReset] = useMutation(RequestPasswordResetDocument);
   const [sentTo, setSentTo] = useState<string>();
+  const returnPath = useMailedReturnPath();
 
   const footer = <AccountLink page="sign-in">{t.backToSignIn}</AccountLink>;
   return (
@@ -22,7 +24,7 @@ export function ForgotPasswordPage() {
         <CaptchaForm
           submitLabel={t.sendLink}
           onSubmit={async ({ text }, captcha) => {
-            const input = { email: text("email"), captcha };
+            const input = { email: text("email"), captcha, returnPath };
             accepted((await requestReset({ variables: { input } })).data?.requestPasswordReset);
             setSentTo(input.email);
           }}

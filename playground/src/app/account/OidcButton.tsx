@@ -5,7 +5,9 @@ import type { ReactNode } from "react";
 import { accepted } from "../api/errors.ts";
 import { ActionButton } from "../ui/ActionButton.tsx";
 import { StartOidcDocument } from "./account.generated.ts";
+import { explainOutage } from "./explainOutage.ts";
 import { saveFlow, type OidcFlow } from "./oidcFlow.ts";
+import { t } from "./strings.ts";
 
 type Props = Omit<OidcFlow, "flowKey"> & { children: ReactNode };
 
@@ -15,7 +17,8 @@ export function OidcButton({ purpose, next, children }: Props) {
 
   async function leave() {
     const input = { reauthenticate: purpose === "sign-in-again" };
-    const { url, flowKey } = accepted((await startOidc({ variables: { input } })).data?.startOidc);
+    const { data } = await startOidc({ variables: { input } }).catch(explainOutage(t.oidcDown));
+    const { url, flowKey } = accepted(data?.startOidc);
     saveFlow({ flowKey, purpose, next });
     location.assign(url);
   }

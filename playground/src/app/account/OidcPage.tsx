@@ -15,6 +15,7 @@ import {
   SignInOptionsDocument,
 } from "./account.generated.ts";
 import { AccountPage, Problem } from "./AccountPage.tsx";
+import { explainOutage } from "./explainOutage.ts";
 import { LoginForm } from "./LoginForm.tsx";
 import { OidcButton } from "./OidcButton.tsx";
 import { forgetFlow, savedFlow, type OidcFlow } from "./oidcFlow.ts";
@@ -27,6 +28,11 @@ import { useSecrets } from "./useSecrets.ts";
 interface Return {
   flow: OidcFlow;
   callback: Pick<LoginWithOidcInput, "flowKey" | "state" | "code">;
+}
+
+interface LinkOffer {
+  ticket: string;
+  reason: string;
 }
 
 export function OidcPage() {
@@ -79,7 +85,7 @@ function FinishSigningIn({ flow, callback }: Return) {
   const [login] = useMutation(LoginWithOidcDocument);
   const { admit, secondFactorForm } = useAdmission(flow.next);
   const [outcome, setOutcome] = useState<{ problem: string | null }>();
-  const [linkTicket, setLinkTicket] = useState<string>();
+  const [linkOffer, setLinkOffer] = useState<LinkOffer>();
   const hasAsked = useRef(false);
 
   useEffect(() => {
@@ -87,9 +93,11 @@ function FinishSigningIn({ flow, callback }: Return) {
     if (hasAsked.current) return;
     hasAsked.current = true;
     login({ variables: { input: { ...callback, remember: shouldRemember() } } })
+      .catch(explainOutage(t.oidcDown))
       .then(({ data }) => {
-        const offered = data?.loginWithOidc.oidcLinkTicket;
-        if (offered) setLinkTicket(offered);
+        const ticket = data?.loginWithOidc.oidcLinkTicket;
+        const isByAddress = data?.loginWithOidc.userErrors[0]?.code === "TAKEN";
+        if (ticket) setLinkOffer({ ticket, reason: isByAddress ? t.linkOffer : t.relinkOffer });
         else admit(data?.loginWithOidc);
         // Whoever gives up on the second factor is offered the provider again.
         if (data?.loginWithOidc.secondFactorTicket) setOutcome({ problem: null });
@@ -97,19 +105,19 @@ function FinishSigningIn({ flow, callback }: Return) {
       .catch((error: unknown) => setOutcome({ problem: describeError(error) }));
   });
 
-  if (linkTicket) return <LinkByPassword flow={flow} ticket={linkTicket} />;
+  if (linkOffer) return <LinkByPassword flow={flow} {...linkOffer} />;
   return secondFactorForm ?? (outcome ? <Offer flow={flow} {...outcome} /> : <Loading />);
 }
 
-/** For someone whose address at the provider is an account's. */
-function LinkByPassword({ flow, ticket }: { flow: OidcFlow; ticket: string }) {
+/** For someone whose address at the provider is an account's, or whose link a reset removed. */
+function LinkByPassword({ flow, ticket, reason }: LinkOffer & { flow: OidcFlow }) {
   const greeting = (username: string) => `${t.linked} ${t.signedIn(username)}`;
-  const { admit, secondFactorForm } = useAdmission(flow.next, greeting);
+  const { admit, secondFactorForm } = useAdmission(flow.next, { greeting });
   return (
     secondFactorForm ?? (
       <>
         <p className="notice accent" role="alert">
-          {t.linkOffer}
+          {reason}
         </p>
         <LoginForm admit={admit} oidcLinkTicket={ticket} />
         <p className="or">{t.or}</p>
@@ -128,7 +136,8 @@ function FinishLinking({ flow, callback }: Return) {
 
   async function link(password: string | null) {
     const input = { ...callback, password };
-    accepted((await linkOidc({ variables: { input } })).data?.linkOidc);
+    const { data } = await linkOidc({ variables: { input } }).catch(explainOutage(t.oidcDown));
+    accepted(data?.linkOidc);
     toast(t.linked);
     await navigate(flow.next, { replace: true });
   }

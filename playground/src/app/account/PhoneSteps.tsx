@@ -5,6 +5,7 @@ import { accepted } from "../api/errors.ts";
 import { Field } from "../ui/Form.tsx";
 import { RequestPhoneCodeDocument } from "./account.generated.ts";
 import { CaptchaForm } from "./CaptchaForm.tsx";
+import { explainOutage } from "./explainOutage.ts";
 import { CodeField } from "./fields.tsx";
 import { t } from "./strings.ts";
 
@@ -40,7 +41,10 @@ export function PhoneSteps({ fixedPhone, children }: Props) {
       submitLabel={t.sendCode}
       onSubmit={async ({ text }, captcha) => {
         const input = { phone: text("phone"), captcha };
-        const sent = accepted((await requestCode({ variables: { input } })).data?.requestPhoneCode);
+        const { data } = await requestCode({ variables: { input } }).catch(
+          explainOutage(t.codeNotSent),
+        );
+        const sent = accepted(data?.requestPhoneCode);
         setStep({ phone: sent.phone ?? input.phone, isSent: true });
       }}
     >

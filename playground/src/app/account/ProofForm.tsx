@@ -22,7 +22,7 @@ interface Props {
 
 /** For changes that need the password or, if the account has none, a fresh sign-in. */
 export function ProofForm({ onSubmit, actions, returnPath, children, lastFields }: Props) {
-  const query = useQuery(WaysInDocument, { fetchPolicy: "cache-first" });
+  const query = useQuery(WaysInDocument);
   const hasPassword = query.data?.viewer?.account?.hasPassword;
   const [mustSignIn, setMustSignIn] = useState(false);
   const { pathname } = useLocation();

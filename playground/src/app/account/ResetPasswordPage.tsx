@@ -2,13 +2,14 @@ import { useMutation } from "@apollo/client/react";
 import { useState } from "react";
 
 import { accepted } from "../api/errors.ts";
+import { useReturnPath } from "../session/useSignIn.ts";
 import { Form, Submit } from "../ui/Form.tsx";
 import { ReleaseEmailDocument, ResetPasswordDocument } from "./account.generated.ts";
 import { AccountLink, AccountPage, News, Problem } from "./AccountPage.tsx";
 import { NewPasswordField } from "./fields.tsx";
 import { RememberChoice, shouldRemember } from "./remember.tsx";
 import { t } from "./strings.ts";
-import { useAdmission } from "./useAdmission.tsx";
+import { useAdmission, type Admitted } from "./useAdmission.tsx";
 import { useSecrets } from "./useSecrets.ts";
 
 export function ResetPasswordPage() {
@@ -22,11 +23,18 @@ export function ResetPasswordPage() {
   );
 }
 
+/** The settings say what the reset removed, and offer to keep it. */
+const pageOfRemovals = ({ account }: Admitted) =>
+  account?.removedPhoneEnding || account?.hasRemovedOidc ? "/settings/account" : null;
+
 function ResetForm({ token }: { token: string }) {
   const [resetPassword] = useMutation(ResetPasswordDocument);
   const [releaseEmail] = useMutation(ReleaseEmailDocument);
   const [isReleased, setIsReleased] = useState(false);
-  const { admit, ticket, secondFactorForm } = useAdmission("/", t.passwordReset);
+  const { admit, ticket, secondFactorForm } = useAdmission(useReturnPath(), {
+    greeting: t.passwordReset,
+    detour: pageOfRemovals,
+  });
   if (isReleased) {
     return (
       <>

@@ -3,7 +3,7 @@ import { useState } from "react";
 
 import { newClientKey } from "../api/clientKey.ts";
 import { useSession } from "../session/session.ts";
-import { useReturnPath } from "../session/useSignIn.ts";
+import { useMailedReturnPath, useReturnPath } from "../session/useSignIn.ts";
 import { RegisterDocument } from "./account.generated.ts";
 import { AccountLink, AccountPage } from "./AccountPage.tsx";
 import { CaptchaForm } from "./CaptchaForm.tsx";
@@ -18,6 +18,7 @@ export function SignUpPage() {
   const [register] = useMutation(RegisterDocument);
   // If a reply is lost, another try signs in to the account that the first one made.
   const [clientKey] = useState(newClientKey);
+  const returnPath = useMailedReturnPath();
   const { admit, secondFactorForm } = useAdmission(useReturnPath());
   if (secondFactorForm) return <AccountPage title={t.signIn}>{secondFactorForm}</AccountPage>;
 
@@ -38,6 +39,7 @@ export function SignUpPage() {
             remember: shouldRemember(),
             clientKey,
             captcha,
+            returnPath,
           };
           admit((await register({ variables: { input } })).data?.register);
         }}

@@ -40,12 +40,14 @@ export const t = localize({
     phoneHint: "With its country code, such as +44.",
     sendCode: "Send a code",
     codeSent: (phone: string) => `Six digits went to ${phone}.`,
+    codeNotSent: "No code could be sent. Check the number, or try again later.",
     noCode: "Send another",
     usernameIfNew: "Only for a new account. Leave it empty, and one is made up.",
     usePassword: "Use a password instead",
 
     signInWith: (provider: string) => `Sign in with ${provider}`,
     oidcOff: "Single sign-on is off on this site.",
+    oidcDown: "Single sign-on is not working just now. Try again later.",
     providerRefused: "The provider did not sign you in.",
     staleFlow: "This sign-in has expired, or began in another tab. Start again.",
     linkTitle: "Link your account",
@@ -55,6 +57,8 @@ export const t = localize({
     linked: "Your account is linked.",
     linkOffer:
       "An account has your e-mail address. Sign in to it once with its password, and from then on the provider signs you in to it.",
+    relinkOffer:
+      "A password reset unlinked this identity from its account. Sign in to that account once with its password, and the two are linked again.",
     signInAndLink: "Sign in and link",
 
     signInAgain: "Sign in again",
@@ -69,7 +73,7 @@ export const t = localize({
       `If ${email} has an account, we will try to mail it a link. The link works for an hour.`,
     noMail: "This site does not deliver mail. Its operator can pass the link on to you.",
     backToSignIn: "Back to signing in",
-    resetIntro: "This signs you out everywhere else.",
+    resetIntro: "This signs you out everywhere else, and calls off any change of address.",
     setPassword: "Set password",
     passwordReset: (username: string) =>
       `Your password has changed. You are signed in as ${username}.`,
@@ -132,12 +136,14 @@ export const t = localize({
     phoneHint: "可加国际区号，如 +86。",
     sendCode: "获取验证码",
     codeSent: (phone) => `六位验证码已发送至 ${phone}。`,
+    codeNotSent: "验证码未能发出，请检查手机号，或稍后再试。",
     noCode: "重新获取",
     usernameIfNew: "仅用于新账号，留空则自动生成。",
     usePassword: "改用密码登录",
 
     signInWith: (provider) => `使用 ${provider} 登录`,
     oidcOff: "本站未开启单点登录。",
+    oidcDown: "单点登录暂时不可用，请稍后再试。",
     providerRefused: "未能通过身份提供方登录。",
     staleFlow: "此次登录已过期，或是在其他标签页发起的，请重新开始。",
     linkTitle: "关联账号",
@@ -146,6 +152,7 @@ export const t = localize({
     notNow: "暂不关联",
     linked: "账号已关联。",
     linkOffer: "已有账号使用你的邮箱。请用该账号的密码登录一次，之后即可通过单点登录进入该账号。",
+    relinkOffer: "重置密码时，此身份已与原账号解除关联。请用该账号的密码登录一次，即可重新关联。",
     signInAndLink: "登录并关联",
 
     signInAgain: "重新登录",
@@ -158,7 +165,7 @@ export const t = localize({
     resetSent: (email) => `如果 ${email} 已注册，我们会尝试向该邮箱发送重置链接，一小时内有效。`,
     noMail: "本站未开启邮件发送，请向站长索取链接。",
     backToSignIn: "返回登录",
-    resetIntro: "重置后，其他设备上的登录将全部退出。",
+    resetIntro: "重置后，其他设备上的登录将全部退出，尚未验证的邮箱更换也会取消。",
     setPassword: "设置密码",
     passwordReset: (username) => `密码已更改。你已登录为 ${username}。`,
     askForLink: "重新申请链接",

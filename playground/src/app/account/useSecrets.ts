@@ -14,8 +14,10 @@ export function useSecrets(part: "hash" | "search") {
   if (isExposed && location !== kept.location) setKept({ location, arrival: kept.arrival + 1 });
 
   useEffect(() => {
-    if (isExposed) void navigate(location.pathname, { replace: true });
-  }, [isExposed, location, navigate]);
+    // A mailed link's query holds no secret, only the page to go on to.
+    const search = part === "hash" ? location.search : "";
+    if (isExposed) void navigate(location.pathname + search, { replace: true });
+  }, [isExposed, location, navigate, part]);
 
   return { secrets: new URLSearchParams(kept.location[part].slice(1)), arrival: kept.arrival };
 }

@@ -33,6 +33,7 @@ export function describeError(error: unknown) {
   const { message, extensions } = error.errors[0] ?? {};
   switch (extensions?.code) {
     case "RATE_LIMITED":
+      if (extensions.isSiteWide) return message ?? t.unavailable;
       return t.rateLimited(Number(extensions.retryAfter) || 60);
     case "UNAUTHENTICATED":
       return t.signInFirst;

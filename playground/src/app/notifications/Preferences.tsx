@@ -1,7 +1,8 @@
 import { useMutation, useQuery } from "@apollo/client/react";
 
 import { accepted } from "../api/errors.ts";
-import { Choice, Form, Submit, type FormValues } from "../ui/Form.tsx";
+import { useEdits } from "../settings/useEdits.ts";
+import { Choice, Form, Submit } from "../ui/Form.tsx";
 import { QueryState } from "../ui/QueryState.tsx";
 import { t as common } from "../ui/strings.ts";
 import { toast } from "../ui/toast.ts";
@@ -15,11 +16,15 @@ export function NotificationPreferences({ onSaved }: { onSaved?: () => void }) {
   const query = useQuery(NotificationGroupsDocument, { fetchPolicy: "network-only" });
   const groups = query.data?.viewer?.notificationGroups ?? [];
   const [setPreference] = useMutation(SetNotificationPreferenceDocument);
+  const { values, edit, save } = useEdits(
+    Object.fromEntries(groups.map(({ kind, isEnabled }) => [kind, isEnabled])),
+  );
 
-  async function save({ isChecked }: FormValues) {
-    for (const { kind, isEnabled } of groups) {
-      if (isChecked(kind) === isEnabled) continue;
-      const input = { kind, isEnabled: !isEnabled };
+  async function send(edits: Partial<typeof values>) {
+    for (const { kind } of groups) {
+      const isEnabled = edits[kind];
+      if (isEnabled === undefined) continue;
+      const input = { kind, isEnabled };
       accepted((await setPreference({ variables: { input } })).data?.setNotificationPreference);
     }
     toast(t.saved);
@@ -29,11 +34,17 @@ export function NotificationPreferences({ onSaved }: { onSaved?: () => void }) {
   return (
     <QueryState query={query}>
       {() => (
-        <Form onSubmit={save}>
+        <Form onSubmit={() => save(send)}>
           <fieldset>
             <legend>{t.tellMeOf}</legend>
-            {groups.map(({ kind, isEnabled }) => (
-              <Choice key={kind} name={kind} label={t.kinds[kind]} defaultChecked={isEnabled} />
+            {groups.map(({ kind }) => (
+              <Choice
+                key={kind}
+                name={kind}
+                label={t.kinds[kind]}
+                checked={values[kind]}
+                onChange={({ target }) => edit(kind, target.checked)}
+              />
             ))}
           </fieldset>
           <div className="row">

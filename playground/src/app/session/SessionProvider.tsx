@@ -1,11 +1,11 @@
-import { useQuery, useReactiveVar } from "@apollo/client/react";
-import { useEffect, useState, type ReactNode } from "react";
+import { useApolloClient, useQuery, useReactiveVar } from "@apollo/client/react";
+import { useEffect, useRef, useState, type ReactNode } from "react";
 
 import { tabStorage } from "../storage.ts";
 import { QueryState } from "../ui/QueryState.tsx";
 import { toast } from "../ui/toast.ts";
 import { SessionDocument, type SessionQuery } from "./session.generated.ts";
-import { isEndingVar, otherTabs, SessionContext } from "./session.ts";
+import { isEndingVar, otherTabs, SessionContext, type Viewer } from "./session.ts";
 
 export function SessionProvider({ children }: { children: ReactNode }) {
   const query = useQuery(SessionDocument);
@@ -40,5 +40,21 @@ function OneMember({ session, children }: { session: SessionQuery; children: Rea
   useEffect(() => {
     if (hasChanged && !isEnding) location.reload();
   }, [hasChanged, isEnding]);
-  return <SessionContext value={hasChanged ? firstSession : session}>{children}</SessionContext>;
+  const shown = hasChanged ? firstSession : session;
+  useFreshRights(shown.viewer);
+  return <SessionContext value={shown}>{children}</SessionContext>;
+}
+
+/** What the viewer may do is part of many queries, which must run again when it changes. */
+function useFreshRights(viewer: Viewer | null) {
+  const client = useApolloClient();
+  const rights = JSON.stringify([viewer?.isActive, viewer?.user.role, !viewer?.user.suspension]);
+  const knownRights = useRef(rights);
+  useEffect(() => {
+    if (knownRights.current === rights) return;
+    knownRights.current = rights;
+    // Threads that are off screen would come from the cache after Back.
+    client.cache.evict({ fieldName: "question", broadcast: false });
+    client.refetchQueries({ include: "active" }).catch(console.warn);
+  }, [client, rights]);
 }

@@ -10,6 +10,12 @@ export function useReturnPath() {
   return onThisSite(new URLSearchParams(search).get("next"));
 }
 
+/** The same for a mailed link, which leads to the home page unless it names another. */
+export function useMailedReturnPath() {
+  const path = useReturnPath();
+  return path === "/" ? null : path;
+}
+
 /** Wraps what only members can do. A visitor who tries it is taken to sign in. */
 export function useMembersOnly() {
   const viewer = useViewer();

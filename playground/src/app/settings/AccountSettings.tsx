@@ -4,9 +4,10 @@ import { Page } from "../ui/Page.tsx";
 import { QueryState } from "../ui/QueryState.tsx";
 import { AccountSettingsDocument } from "./credentials.generated.ts";
 import { EmailSetting } from "./EmailSetting.tsx";
+import { PasswordSetting } from "./PasswordSetting.tsx";
 import { SecondFactorSetting } from "./SecondFactorSetting.tsx";
 import { t } from "./strings.ts";
-import { PasswordSetting, PhoneSetting, ProviderSetting } from "./WaysIn.tsx";
+import { PhoneSetting, ProviderSetting } from "./WaysIn.tsx";
 
 export function AccountSettings() {
   const query = useQuery(AccountSettingsDocument);
@@ -17,9 +18,17 @@ export function AccountSettings() {
           viewer?.account && (
             <ul className="list">
               <EmailSetting email={viewer.email} sendsMail={sendsMail} {...viewer.account} />
-              <PasswordSetting hasPassword={viewer.account.hasPassword} />
-              <PhoneSetting phone={viewer.account.phone} isOffered={hasPhone} />
-              <ProviderSetting isLinked={viewer.account.hasOidc} provider={oidcName} />
+              <PasswordSetting {...viewer.account} />
+              <PhoneSetting
+                phone={viewer.account.phone}
+                removedEnding={viewer.account.removedPhoneEnding}
+                isOffered={hasPhone}
+              />
+              <ProviderSetting
+                isLinked={viewer.account.hasOidc}
+                isRemoved={viewer.account.hasRemovedOidc}
+                provider={oidcName}
+              />
               <SecondFactorSetting {...viewer.account} />
             </ul>
           )

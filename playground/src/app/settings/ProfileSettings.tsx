@@ -1,5 +1,5 @@
 import { useMutation, useQuery } from "@apollo/client/react";
-import { useRef, useState } from "react";
+import { useRef, useState, type ChangeEvent } from "react";
 import { Link } from "react-router";
 
 import { UsernameField } from "../account/fields.tsx";
@@ -8,7 +8,7 @@ import { IMAGE_TYPES, uploadImage } from "../api/upload.ts";
 import { paths } from "../paths.ts";
 import { useSignedInViewer } from "../session/session.ts";
 import { ActionButton } from "../ui/ActionButton.tsx";
-import { Field, Form, Submit, TextArea, type FormValues } from "../ui/Form.tsx";
+import { Field, Form, Submit, TextArea } from "../ui/Form.tsx";
 import { Page } from "../ui/Page.tsx";
 import { QueryState } from "../ui/QueryState.tsx";
 import { t as common } from "../ui/strings.ts";
@@ -21,6 +21,7 @@ import {
   type OwnProfileFragment,
 } from "./profile.generated.ts";
 import { t } from "./strings.ts";
+import { useEdits } from "./useEdits.ts";
 
 export function ProfileSettings() {
   const { user } = useSignedInViewer();
@@ -89,33 +90,29 @@ function AvatarPicker() {
   );
 }
 
-function ProfileForm({ user }: { user: OwnProfileFragment }) {
-  const [updateProfile] = useMutation(UpdateProfileDocument);
+type Profile = Pick<OwnProfileFragment, "username" | "displayName" | "bio">;
 
-  async function save({ text }: FormValues) {
-    // Only what was changed: the bio that we were given may have words masked.
-    const changed = (name: "username" | "displayName" | "bio") =>
-      text(name) === user[name] ? null : text(name);
-    const input = {
-      username: changed("username"),
-      displayName: changed("displayName"),
-      bio: changed("bio"),
-    };
+function ProfileForm({ user }: { user: Profile }) {
+  const [updateProfile] = useMutation(UpdateProfileDocument);
+  const { values, edit, save } = useEdits(user);
+
+  async function send(input: Partial<Profile>) {
     accepted((await updateProfile({ variables: { input } })).data?.updateProfile);
     toast(t.profileSaved);
   }
 
+  const control = (name: keyof Profile) => ({
+    name,
+    value: values[name],
+    onChange: ({ target }: ChangeEvent<HTMLInputElement | HTMLTextAreaElement>) =>
+      edit(name, target.value),
+  });
+
   return (
-    <Form className="card form" onSubmit={save}>
-      <Field
-        name="displayName"
-        label={t.displayName}
-        defaultValue={user.displayName}
-        autoComplete="nickname"
-        required
-      />
-      <UsernameField hint={t.usernameHint} defaultValue={user.username} />
-      <TextArea name="bio" label={t.bio} hint={t.bioHint} defaultValue={user.bio} rows={4} />
+    <Form className="card form" onSubmit={() => save(send)}>
+      <Field {...control("displayName")} label={t.displayName} autoComplete="nickname" required />
+      <UsernameField {...control("username")} hint={t.usernameHint} />
+      <TextArea {...control("bio")} label={t.bio} hint={t.bioHint} rows={4} />
       <div className="row">
         <Submit>{common.save}</Submit>
       </div>

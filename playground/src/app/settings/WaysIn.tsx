@@ -1,60 +1,34 @@
-// The password, the phone and the provider: what an account can be signed in to with.
+// The phone and the provider: what an account can be signed in to with, beside a password.
 
 import { useMutation } from "@apollo/client/react";
 import { useState } from "react";
 
-import { NewPasswordField } from "../account/fields.tsx";
 import { OidcButton } from "../account/OidcButton.tsx";
 import { PhoneSteps } from "../account/PhoneSteps.tsx";
 import { ProofForm } from "../account/ProofForm.tsx";
 import { accepted } from "../api/errors.ts";
 import type { ChangePhoneInput, SignInMethod } from "../api/schema.generated.ts";
 import { Dialog } from "../ui/Dialog.tsx";
-import { Submit, type FormValues } from "../ui/Form.tsx";
+import { Submit } from "../ui/Form.tsx";
 import { t as common } from "../ui/strings.ts";
 import { toast } from "../ui/toast.ts";
-import {
-  ChangePasswordDocument,
-  ChangePhoneDocument,
-  RemoveSignInMethodDocument,
-} from "./credentials.generated.ts";
+import { ChangePhoneDocument, RemoveSignInMethodDocument } from "./credentials.generated.ts";
 import { ProofButton } from "./ProofButton.tsx";
 import { Setting } from "./Setting.tsx";
 import { t } from "./strings.ts";
 
-export function PasswordSetting({ hasPassword }: { hasPassword: boolean }) {
-  const [changePassword] = useMutation(ChangePasswordDocument);
-  const label = hasPassword ? t.changePassword : t.setPassword;
-
-  async function change(password: string | null, { text }: FormValues) {
-    const input = { password, newPassword: text("newPassword") };
-    accepted((await changePassword({ variables: { input } })).data?.changePassword);
-    toast(t.passwordSaved);
-  }
-
-  const actions = (
-    <ProofButton
-      label={label}
-      title={label}
-      submitLabel={common.save}
-      onSubmit={change}
-      lastFields={<NewPasswordField />}
-    >
-      <p>{t.passwordIntro}</p>
-    </ProofButton>
-  );
-  return (
-    <Setting title={t.password} actions={actions}>
-      <p>{hasPassword ? t.hasPassword : t.none}</p>
-    </Setting>
-  );
+interface PhoneProps {
+  phone: string | null;
+  /** That of a number which a password reset removed. */
+  removedEnding: string | null;
+  isOffered: boolean;
 }
 
-export function PhoneSetting({ phone, isOffered }: { phone: string | null; isOffered: boolean }) {
+export function PhoneSetting({ phone, removedEnding, isOffered }: PhoneProps) {
   const [changePhone] = useMutation(ChangePhoneDocument);
   const [isChanging, setIsChanging] = useState(false);
-  if (!phone && !isOffered) return null;
-  const label = phone ? t.changePhone : t.addPhone;
+  if (!phone && !removedEnding && !isOffered) return null;
+  const label = phone ? t.changePhone : removedEnding ? t.keepPhone : t.addPhone;
 
   async function change(input: ChangePhoneInput) {
     accepted((await changePhone({ variables: { input } })).data?.changePhone);
@@ -65,6 +39,7 @@ export function PhoneSetting({ phone, isOffered }: { phone: string | null; isOff
   const actions = (
     <>
       {phone && <RemoveButton method="PHONE" label={t.removePhone} />}
+      {removedEnding && <RemoveButton method="PHONE" label={t.forgetPhone} intro={t.forgetIntro} />}
       {isOffered && (
         <button className="button" onClick={() => setIsChanging(true)}>
           {label}
@@ -88,29 +63,48 @@ export function PhoneSetting({ phone, isOffered }: { phone: string | null; isOff
   );
   return (
     <Setting title={t.phone} actions={actions}>
-      <p>{phone ?? t.none}</p>
+      {removedEnding ? (
+        <p className="notice warning">{t.phoneRemoved(removedEnding)}</p>
+      ) : (
+        <p>{phone ?? t.none}</p>
+      )}
     </Setting>
   );
 }
 
-export function ProviderSetting(props: { isLinked: boolean; provider: string | null }) {
-  const { isLinked, provider } = props;
-  if (!isLinked && !provider) return null;
-  const actions = isLinked ? (
-    <RemoveButton method="OIDC" label={t.unlink} />
-  ) : (
-    <OidcButton purpose="link" next="/settings/account">
-      {t.link}
-    </OidcButton>
+interface ProviderProps {
+  isLinked: boolean;
+  /** By a password reset. */
+  isRemoved: boolean;
+  provider: string | null;
+}
+
+export function ProviderSetting({ isLinked, isRemoved, provider }: ProviderProps) {
+  if (!isLinked && !isRemoved && !provider) return null;
+  const actions = (
+    <>
+      {isLinked && <RemoveButton method="OIDC" label={t.unlink} />}
+      {isRemoved && <RemoveButton method="OIDC" label={t.forgetLink} intro={t.forgetIntro} />}
+      {!isLinked && provider && (
+        <OidcButton purpose="link" next="/settings/account">
+          {isRemoved ? t.keepLink : t.link}
+        </OidcButton>
+      )}
+    </>
   );
   return (
     <Setting title={provider ?? t.singleSignOn} actions={actions}>
-      <p>{isLinked ? t.isLinked : t.isNotLinked}</p>
+      {isRemoved ? (
+        <p className="notice warning">{t.linkRemoved}</p>
+      ) : (
+        <p>{isLinked ? t.isLinked : t.isNotLinked}</p>
+      )}
     </Setting>
   );
 }
 
-function RemoveButton({ method, label }: { method: SignInMethod; label: string }) {
+function RemoveButton(props: { method: SignInMethod; label: string; intro?: string }) {
+  const { method, label, intro = t.removeWayInIntro } = props;
   const [removeMethod] = useMutation(RemoveSignInMethodDocument);
 
   async function remove(password: string | null) {
@@ -121,7 +115,7 @@ function RemoveButton({ method, label }: { method: SignInMethod; label: string }
 
   return (
     <ProofButton label={label} title={label} onSubmit={remove} isDangerous>
-      <p>{t.removeWayInIntro}</p>
+      <p>{intro}</p>
     </ProofButton>
   );
 }

@@ -46,6 +46,9 @@ export const t = localize({
     changePassword: "Change password",
     passwordIntro: "This signs out your other devices, and revokes your API tokens.",
     passwordSaved: "Your new password is saved.",
+    keepPendingEmail: (email: string) =>
+      `I asked to use ${email}. Keep waiting for its confirmation, and do not call it off.`,
+    pendingEmailDropped: (email: string) => `The change to ${email} is called off.`,
     phone: "Phone",
     addPhone: "Add a phone",
     changePhone: "Change phone",
@@ -58,6 +61,16 @@ export const t = localize({
     unlink: "Unlink",
     removeWayInIntro: "You will no longer be able to sign in this way.",
     wayInRemoved: "That way in is removed.",
+    phoneRemoved: (ending: string) =>
+      `Resetting your password removed the number that ends in ${ending}, in case someone else had added it. If it is yours, keep it with a new code.`,
+    linkRemoved:
+      "Resetting your password unlinked this, in case someone else had linked it. If the link was yours, keep it by signing in there.",
+    keepPhone: "Keep the number",
+    keepLink: "Keep the link",
+    forgetPhone: "Forget the number",
+    forgetLink: "Forget the link",
+    forgetIntro:
+      "It stays off your account, and whoever uses it next gets an account of their own.",
 
     secondFactor: "Second factor",
     secondFactorIntro: "Be asked for a code from an authenticator app whenever you sign in.",
@@ -88,7 +101,8 @@ export const t = localize({
     noBlocks: "You have blocked nobody",
 
     uploads: "Images",
-    uploadsIntro: "An image is deleted 7 days after its last use. One that you never used stays until you need its room.",
+    uploadsIntro:
+      "An image is deleted 7 days after its last use. One that you never used stays until you need its room.",
     quota: (used: string, limit: string) => `${used} of ${limit} used`,
     noUploads: "You have uploaded no images",
     uploadedOn: (moment: string) => `The image of ${moment}`,
@@ -196,6 +210,8 @@ export const t = localize({
     changePassword: "修改密码",
     passwordIntro: "其他设备将退出登录，所有 API 令牌也会被撤销。",
     passwordSaved: "新密码已保存。",
+    keepPendingEmail: (email) => `${email} 是我申请使用的，继续等待验证，不要取消。`,
+    pendingEmailDropped: (email) => `已取消改用 ${email}。`,
     phone: "手机号",
     addPhone: "绑定手机号",
     changePhone: "更换手机号",
@@ -208,6 +224,15 @@ export const t = localize({
     unlink: "解除关联",
     removeWayInIntro: "之后将无法再用这种方式登录。",
     wayInRemoved: "已移除该登录方式。",
+    phoneRemoved: (ending) =>
+      `为防止他人冒用，重置密码时已移除尾号为 ${ending} 的手机号。如果是你的号码，重新验证即可保留。`,
+    linkRemoved:
+      "为防止他人冒用，重置密码时已解除此关联。如果是你关联的，在提供方重新登录即可保留。",
+    keepPhone: "保留手机号",
+    keepLink: "保留关联",
+    forgetPhone: "放弃手机号",
+    forgetLink: "放弃关联",
+    forgetIntro: "它不会回到你的账号，下次有人用它登录时将创建新账号。",
 
     secondFactor: "两步验证",
     secondFactorIntro: "每次登录时，还需输入身份验证器中的验证码。",

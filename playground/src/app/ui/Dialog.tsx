@@ -10,8 +10,13 @@ interface Props {
   children?: ReactNode;
 }
 
+interface DialogProps extends Props {
+  /** If not, it has no close button and Escape does nothing, so `children` must offer a way out. */
+  isDismissible?: boolean;
+}
+
 /** A modal dialog, open for as long as it is rendered. */
-export function Dialog({ title, onClose, children }: Props) {
+export function Dialog({ title, isDismissible = true, onClose, children }: DialogProps) {
   const ref = useRef<HTMLDialogElement>(null);
   const titleId = useId();
 
@@ -27,16 +32,25 @@ export function Dialog({ title, onClose, children }: Props) {
       ref={ref}
       className="dialog"
       aria-labelledby={titleId}
+      onCancel={(event) => {
+        event.stopPropagation();
+        if (!isDismissible) event.preventDefault();
+      }}
       onClose={(event) => {
         event.stopPropagation();
-        if (!event.currentTarget.open) onClose();
+        if (event.currentTarget.open) return;
+        // A browser does not let a page refuse a second Escape.
+        if (isDismissible) onClose();
+        else event.currentTarget.showModal();
       }}
     >
       <h2 id={titleId}>{title}</h2>
       {children}
-      <button type="button" className="icon-button" aria-label={t.close} onClick={onClose}>
-        <X />
-      </button>
+      {isDismissible && (
+        <button type="button" className="icon-button" aria-label={t.close} onClick={onClose}>
+          <X />
+        </button>
+      )}
     </dialog>
   );
 }

@@ -13,10 +13,10 @@ interface Props {
   onClose: () => void;
 }
 
-/** Shows what the server will never show again. */
+/** Shows what the server will never show again, so only its own button closes it. */
 export function SecretDialog({ title, intro, secret, fileName, onClose }: Props) {
   return (
-    <Dialog title={title} onClose={onClose}>
+    <Dialog title={title} isDismissible={false} onClose={onClose}>
       <div className="stack">
         <p>{intro}</p>
         <code className="copyable">{secret}</code>

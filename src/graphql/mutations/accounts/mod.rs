@@ -57,8 +57,9 @@ struct AuthPayload {
     viewer: Option<Viewer>,
     /// Set if the account has a second factor. Pass it to `completeLogin` within 5 minutes.
     second_factor_ticket: Option<String>,
-    /// Set, beside a `TAKEN` mistake, if `loginWithOidc` found that an account has the person's
-    /// address. Pass it to `login` within 15 minutes to link the two.
+    /// Set, beside a mistake, if `loginWithOidc` found an account that has the person's address
+    /// (`TAKEN`) or lost their identity in a password reset (`CONFLICT`). Pass it to `login` within 15
+    /// minutes to link the two.
     oidc_link_ticket: Option<String>,
     /// Empty on success.
     user_errors: Vec<UserError>,

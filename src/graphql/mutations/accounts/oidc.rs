@@ -9,6 +9,7 @@ use crate::platform::error::Result;
 #[derive(InputObject)]
 struct StartOidcInput {
     /// Makes it ask who the person is, even if they are signed in there. Set it after `SIGN_IN_AGAIN`.
+    /// If the viewer is signed in, `loginWithOidc` then takes only their own identity.
     #[graphql(default)]
     reauthenticate: bool,
 }
@@ -69,8 +70,8 @@ impl OidcMutations {
     }
 
     /// Signs in through the provider. A first visit joins the account whose address both sides have
-    /// verified. If an account has the address without that, it gives an `oidcLinkTicket`. Otherwise it
-    /// makes an account.
+    /// verified. If an account has the address without that, or lost this identity in a password reset, it
+    /// gives an `oidcLinkTicket`. Otherwise it makes an account.
     async fn login_with_oidc(
         &self,
         ctx: &Context<'_>,

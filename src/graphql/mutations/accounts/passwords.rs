@@ -1,6 +1,7 @@
 use async_graphql::{Context, InputObject, Object, SimpleObject};
 
 use super::{AuthPayload, CaptchaInput, UserError, ViewerPayload, settle};
+use crate::features::accounts::mail::ReturnPath;
 use crate::features::accounts::password_change;
 use crate::graphql::context::Execution;
 use crate::platform::error::Result;
@@ -12,6 +13,8 @@ struct ChangePasswordInput {
     password: Option<String>,
     /// 8 to 256 characters, and hard to guess.
     new_password: String,
+    /// The account's `pendingEmail`, if the member has seen it and wants that change to go on.
+    keep_pending_email: Option<String>,
 }
 
 /// Where to send a link.
@@ -21,6 +24,9 @@ struct RequestPasswordResetInput {
     email: String,
     /// Needed after a `CAPTCHA_REQUIRED` mistake.
     captcha: Option<CaptchaInput>,
+    /// A path on the site, which the mailed link then has as `?next=`. One that is not a path of at
+    /// most 200 ASCII characters is left out.
+    return_path: Option<String>,
 }
 
 /// The same whether or not the address has an account.
@@ -47,17 +53,18 @@ pub struct PasswordMutations;
 
 #[Object]
 impl PasswordMutations {
-    /// Sets the viewer's password, and revokes their other sessions and their API tokens.
+    /// Sets the viewer's password, and revokes their other sessions and their API tokens. It calls off
+    /// a change of address, which an intruder may have begun, unless `keepPendingEmail` names it.
     async fn change_password(
         &self,
         ctx: &Context<'_>,
         #[graphql(desc = "The old and the new.")] input: ChangePasswordInput,
     ) -> Result<ViewerPayload> {
         let (services, caller) = Execution::of(ctx).begin_write();
-        ViewerPayload::new(
-            ctx,
-            password_change::change(services, &caller, input.password, &input.new_password).await,
-        )
+        let ChangePasswordInput { password, new_password, keep_pending_email } = input;
+        let outcome =
+            password_change::change(services, &caller, password, &new_password, keep_pending_email);
+        ViewerPayload::new(ctx, outcome.await)
     }
 
     /// Mails a link for `resetPassword`, if the address has an account. It works once, within an hour.
@@ -72,12 +79,14 @@ impl PasswordMutations {
             &caller,
             &input.email,
             input.captcha.map(Into::into),
+            input.return_path.and_then(ReturnPath::parse),
         );
         Ok(RequestPasswordResetPayload { user_errors: settle(outcome.await)?.1 })
     }
 
-    /// Sets a password, revokes every session and API token, and signs in. With a second factor, none
-    /// of that happens until `completeLogin`.
+    /// Sets a password, revokes every session and API token, and signs in. It removes a phone or provider
+    /// link of the last 30 days: see `Account.removedPhoneEnding` and `Account.hasRemovedOidc`. With a
+    /// second factor, none of that happens until `completeLogin`, and until then the link allows 3 tries.
     async fn reset_password(
         &self,
         ctx: &Context<'_>,

@@ -77,7 +77,8 @@ impl PhoneMutations {
         Ok(RequestPhoneCodePayload { phone, user_errors })
     }
 
-    /// Signs in with a code, and first makes an account if the number has none.
+    /// Signs in with a code, and first makes an account if the number has none. A number that a
+    /// password reset removed gets `CONFLICT` instead.
     async fn login_with_phone(
         &self,
         ctx: &Context<'_>,

@@ -3,6 +3,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
 use super::{AuthPayload, CaptchaInput, UserError, settle};
+use crate::features::accounts::mail::ReturnPath;
 use crate::features::accounts::{self, Login, Registration, captcha, sign_ins};
 use crate::graphql::CookieChange;
 use crate::graphql::context::Execution;
@@ -24,6 +25,9 @@ struct RegisterInput {
     remember: bool,
     /// Needed after a `CAPTCHA_REQUIRED` mistake.
     captcha: Option<CaptchaInput>,
+    /// A path on the site, which the mailed link then has as `?next=`. One that is not a path of at
+    /// most 200 ASCII characters is left out.
+    return_path: Option<String>,
 }
 
 /// The proof of who one is.
@@ -38,7 +42,7 @@ struct LoginInput {
     remember: bool,
     /// Needed after a `CAPTCHA_REQUIRED` mistake.
     captcha: Option<CaptchaInput>,
-    /// From `loginWithOidc`. Signing in then links that identity to this account.
+    /// From `loginWithOidc`. Signing in to the account that it found then links the identity.
     oidc_link_ticket: Option<String>,
 }
 
@@ -81,7 +85,8 @@ impl SignInMutations {
         #[graphql(desc = "The account to make.")] input: RegisterInput,
     ) -> Result<AuthPayload> {
         let (services, caller) = Execution::of(ctx).begin_write();
-        let RegisterInput { username, email, password, client_key, remember, captcha } = input;
+        let RegisterInput { username, email, password, client_key, remember, captcha, return_path } =
+            input;
         let form = Registration {
             username,
             email,
@@ -89,6 +94,7 @@ impl SignInMutations {
             client_key,
             remember,
             captcha: captcha.map(Into::into),
+            return_path: return_path.and_then(ReturnPath::parse),
         };
         AuthPayload::new(ctx, accounts::register(services, &caller, form).await)
     }

@@ -102,7 +102,8 @@ impl SessionMutations {
         })
     }
 
-    /// Takes the phone number or the provider's link off the viewer's account.
+    /// Takes the phone number or the provider's link off the viewer's account, or gives up one that a
+    /// password reset removed.
     async fn remove_sign_in_method(
         &self,
         ctx: &Context<'_>,
