@@ -48,4 +48,7 @@ pub enum Act {
     ChangeWebhook = 18,
     StrikeLift = 19,
     RestoreLift = 20,
+    HideRevision = 21,
+    ShowRevision = 22,
+    ResetUsername = 23,
 }

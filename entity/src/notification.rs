@@ -11,12 +11,13 @@ pub struct Model {
     pub id: NotificationId,
     pub recipient_id: MemberId,
     pub kind: Kind,
-    /// The id of the post, the new follower or the announcement. With the kind, it tells one notice from another.
+    /// The id of the post, the new follower, the announcement or the audit entry. With the kind, it
+    /// tells one notice from another.
     pub subject_id: i64,
     /// The latest, if there are several.
     pub actor_id: Option<MemberId>,
     pub actor_count: i32,
-    /// The post that was written, upvoted or accepted.
+    /// The post that was written, upvoted, accepted or approved.
     pub post_id: Option<PostId>,
     pub question_id: Option<PostId>,
     pub is_read: bool,
@@ -42,4 +43,6 @@ pub enum Kind {
     FollowedQuestion = 8,
     Announcement = 9,
     PostHidden = 10,
+    PostApproved = 11,
+    Moderated = 12,
 }

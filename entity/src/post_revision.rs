@@ -19,6 +19,8 @@ pub struct Model {
     pub tags: String,
     /// When this version was written.
     pub created_at: Millis,
+    /// By a moderator. Only the staff and the post's author can read it.
+    pub is_hidden: bool,
 }
 
 #[derive(Clone, Copy, Debug, EnumIter, DeriveRelation)]

@@ -14,6 +14,8 @@ pub struct Model {
     pub reason: Reason,
     pub details: String,
     pub created_at: Millis,
+    /// The version of the post that was reported. Null for a message or a member.
+    pub revision: Option<i32>,
 }
 
 #[derive(Clone, Copy, Debug, EnumIter, DeriveRelation)]

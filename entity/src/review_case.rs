@@ -16,7 +16,7 @@ pub struct Model {
     pub member_id: Option<MemberId>,
     /// Why it is held. Null if it was only reported.
     pub held_for: Option<String>,
-    /// A message's text, which its participants could otherwise delete.
+    /// A message's text or a member's profile, which could otherwise be deleted or changed.
     pub quote: Option<String>,
     pub created_at: Millis,
 }

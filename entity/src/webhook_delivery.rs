@@ -21,6 +21,8 @@ pub struct Model {
     pub outcome: Option<String>,
     pub created_at: Millis,
     pub attempted_at: Option<Millis>,
+    /// Set while it waits to be tried again after a failure.
+    pub retry_at: Option<Millis>,
 }
 
 #[derive(Clone, Copy, Debug, EnumIter, DeriveRelation)]

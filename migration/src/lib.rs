@@ -10,6 +10,7 @@ mod m0007_score_falls;
 mod m0008_webhooks;
 mod m0009_lifting;
 mod m0010_holders_and_paging;
+mod m0011_revisions_and_retries;
 mod tables;
 
 pub use sea_orm_migration::MigratorTrait;
@@ -33,6 +34,7 @@ impl MigratorTrait for Migrator {
             Box::new(m0008_webhooks::Migration),
             Box::new(m0009_lifting::Migration),
             Box::new(m0010_holders_and_paging::Migration),
+            Box::new(m0011_revisions_and_retries::Migration),
         ]
     }
 }

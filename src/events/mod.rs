@@ -37,6 +37,19 @@ pub enum Event {
     PostHidden {
         post: PostRef,
     },
+    /// A moderator showed a held or hidden post. `Posted` or `Restored` says that it came into sight.
+    PostApproved {
+        post: PostRef,
+    },
+    /// A moderator hid an earlier version of the post, or showed it again.
+    RevisionChanged {
+        post: PostId,
+    },
+    /// The member is to be told of the act, and the reason, in this entry of the audit log.
+    Moderated {
+        member: MemberId,
+        entry: i64,
+    },
     MessageHeld {
         message: MessageId,
         reason: String,
@@ -116,6 +129,9 @@ pub enum Event {
         is_downvote: bool,
         upvotes: i32,
         downvotes: i32,
+        /// The site took it back or restored it, and the voter did nothing.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        is_automatic: bool,
     },
     /// Changes that cancel out have left the member's history.
     ReputationCompacted {
@@ -183,6 +199,7 @@ pub enum MessageChange {
     Read,
     Deleted,
     Cleared,
+    Approved,
 }
 
 impl Event {

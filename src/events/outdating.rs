@@ -114,11 +114,14 @@ impl store::Event for Event {
                 outdate(Subject::FollowsBy(*member));
                 outdate(Subject::FollowersOf(*source));
             }
+            Self::RevisionChanged { post } => outdate(Subject::PostContent(*post)),
             Self::LiftsChanged => outdate(Subject::Lifts),
             Self::BarPathChanged { .. }
             | Self::Notified { .. }
             | Self::AnswersLeftToIndex { .. }
             | Self::PostHidden { .. }
+            | Self::PostApproved { .. }
+            | Self::Moderated { .. }
             | Self::MessageHeld { .. }
             | Self::CasesChanged
             | Self::Announced { .. }

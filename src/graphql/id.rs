@@ -13,6 +13,7 @@ const MAX_LENGTH: usize = 128;
 pub const BAR_PATH: &str = "BarPath";
 pub const LIFT: &str = "Lift";
 pub const CASE: &str = "Case";
+pub const REVISION: &str = "Revision";
 pub const SIGN_IN: &str = "SignIn";
 pub const UPLOAD: &str = "Upload";
 pub const WEBHOOK: &str = "Webhook";
@@ -97,7 +98,7 @@ impl GlobalId {
                 ("Notification", &[id]) => Some(Some(Self::Notification(NotificationId(id)))),
                 ("Message", &[id]) => Some(Some(Self::Message(MessageId(id)))),
                 (
-                    "Viewer" | "Conversation" | "TimelineItem" | "Revision" | "DeletedPost"
+                    "Viewer" | "Conversation" | "TimelineItem" | REVISION | "DeletedPost"
                     | "ReputationChange" | "Account" | "Admin" | "Announcement" | "AuditEntry"
                     | "MemberRecord" | "PostRecord" | "SiteSettings" | "Staff" | "Word" | CASE
                     | SIGN_IN | UPLOAD | WEBHOOK | WEBHOOK_DELIVERY | BAR_PATH | LIFT,

@@ -46,8 +46,8 @@ pub async fn every_kind_of_notification_and_nothing_for_a_third(a: &Client, b: &
             .clone();
     assert_eq!(
         pluck(&groups, "/unreadCount"),
-        json!([vec![1; private.len()], vec![0; 2]].concat()),
-        "every kind was seen, but for the two that staff cause"
+        json!([vec![1; private.len()], vec![0; 4]].concat()),
+        "every kind was seen, but for the four that staff cause"
     );
 
     let message = bob.message(&ann, "Secret").await;

@@ -11,7 +11,8 @@ use crate::support::*;
 pub const BACK_TO_FORMAT_9: &str = "DELETE FROM seaql_migrations WHERE version > 'm0010'; \
     DROP TABLE score_change; CREATE TABLE score_fall (post_id BIGINT); \
     DROP INDEX search_backlog_post; ALTER TABLE rank_progress DROP COLUMN last_compacted_change; \
-    ALTER TABLE job DROP COLUMN died_at";
+    ALTER TABLE job DROP COLUMN died_at; ALTER TABLE post_revision DROP COLUMN is_hidden; \
+    ALTER TABLE report DROP COLUMN revision; ALTER TABLE webhook_delivery DROP COLUMN retry_at";
 
 /// Later versions may read more than was stored, but all of that must be there.
 async fn assert_opens_whole(site: &Site, folder: &Path) {

@@ -272,6 +272,12 @@ async fn staff_rows(cast: &mut Cast) {
     cast.check_each("settleCase", MODERATORS, case).await;
     cast.check("hidePost", MODERATORS, json!({ "postId": question, "reason": "Rude" })).await;
     cast.check("showPost", MODERATORS, json!({ "postId": question })).await;
+    let edit = json!({ "postId": question, "baseRevision": 1, "body": "Mended" });
+    let edited = owner.mutate("editPost", edit, "post { revisions { nodes { id } } }").await;
+    let revision = &edited["post"]["revisions"]["nodes"][1]["id"];
+    cast.check("hideRevision", MODERATORS, json!({ "revisionId": revision, "reason": "Rude" }))
+        .await;
+    cast.check("resetUsername", MODERATORS, json!({ "userId": troll, "reason": "Rude" })).await;
     cast.check("markQuestion", MODERATORS, json!({ "questionId": question, "isPinned": true }))
         .await;
     cast.check("suspendUser", MODERATORS, json!({ "userId": troll, "hours": 1, "reason": "Rude" }))

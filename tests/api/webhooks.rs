@@ -82,7 +82,7 @@ impl Hooked {
 
     /// The latest delivery, once it has been tried so often.
     async fn tried(&self, attempts: i32) -> Value {
-        let query = "{ admin { webhooks { deliveries { nodes { id messageId state attempts outcome } } } } }";
+        let query = "{ admin { webhooks { deliveries { nodes { id messageId state attempts outcome retryAt } } } } }";
         let latest =
             async || self.admin.get(query).await["webhooks"][0]["deliveries"]["nodes"][0].clone();
         eventually("an attempt", async || latest().await["attempts"] == attempts).await;
@@ -166,12 +166,18 @@ async fn a_failed_delivery_is_retried_given_up_and_sent_again_but_never_once_hid
     let it = Hooked::new("127.0.0.0/8", "localhost", &["QUESTION_ASKED"]).await;
     it.receiver.status.store(307, Ordering::SeqCst);
     let question = it.admin.ask("Why?").await;
+    let query = "{ admin { webhooks { deliveries(state: PENDING) { nodes { retryAt } } } } }";
+    eventually("a retry", async || {
+        it.admin.get(query).await["webhooks"][0]["deliveries"]["nodes"][0]["retryAt"].is_string()
+    })
+    .await;
     eventually("the last attempt", async || {
         it.hasten().await;
         it.site.count("webhook_delivery WHERE state = 2").await == 1
     })
     .await;
     let failed = it.tried(9).await;
+    assert_eq!(failed["retryAt"], Value::Null);
     assert_eq!(
         (&failed["state"], &failed["outcome"]),
         (&json!("FAILED"), &json!("307 Temporary Redirect"))

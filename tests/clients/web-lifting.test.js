@@ -45,6 +45,25 @@ describe("the lifting pages", () => {
   const rowOf = (page, { username }) => rows(page).filter({ hasText: username });
   const lift = (page, hasText) => page.getByRole("listitem").filter({ hasText });
 
+  test("weights that were typed are converted with the unit", async (t) => {
+    const member = await app.member();
+    const page = await app.open(t, "/lifting", { as: member });
+    await follow(page, "My lifts");
+    await page.getByLabel("Category").selectOption("Men");
+    await page.getByLabel("Bodyweight (kg)").fill("80");
+    await press(page, "lb");
+    assert.equal(await page.getByLabel("Bodyweight (lb)").inputValue(), "176.37");
+    await submit(page, { "Weight (lb)": "100" }, "Record lift");
+    await lift(page, "Squat 100 lb").waitFor();
+
+    await press(page, "kg");
+    await lift(page, "Squat 45.36 kg").getByText("80 kg").waitFor();
+    assert.equal(await page.getByLabel("Bodyweight (kg)").inputValue(), "80");
+    assert.equal(await page.getByLabel("Weight (kg)", { exact: true }).inputValue(), "");
+    // The other tests count the leaderboard's rows.
+    await act(member, "deleteAccount", { password: member.password, posts: "PURGE" });
+  });
+
   test("a member records lifts, finds their rank, and deletes one", async (t) => {
     const [member, rival] = [await app.member(), await app.member()];
     for (const kind of ["SQUAT", "BENCH_PRESS", "DEADLIFT"]) await record(rival, kind, 150);

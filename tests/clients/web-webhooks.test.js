@@ -93,6 +93,23 @@ describe("the webhooks page", () => {
     await page.getByText("There are no webhooks yet.").waitFor();
   });
 
+  test("a delivery that waits for a retry is shown as failing", async (t) => {
+    const receiver = await serve((_request, response) => response.writeHead(500).end());
+    t.after(() => receiver.close());
+    const admin = await app.member("admin");
+    const input = { url: receiver.origin, events: ["QUESTION_ASKED"] };
+    const selection = "webhook { id }";
+    const { webhook } = await mutate(app.url, admin.token, { field: "createWebhook", input, selection });
+    await ask(app.url, admin);
+
+    const page = await app.open(t, `/staff/webhooks/${webhook.id}`, { as: admin });
+    const row = page.locator("main .list > li").filter({ hasText: "500 Internal Server Error" });
+    while ((await row.count()) === 0) await press(page, "Refresh");
+    assert.equal(await row.locator(".badge").innerText(), "Failing");
+    await row.getByText("It will be tried again on").waitFor();
+    await mutate(app.url, admin.token, { field: "deleteWebhook", input: { webhookId: webhook.id } });
+  });
+
   test("each webhook's deliveries are paged apart from the others'", async (t) => {
     const receiver = await serve((_request, response) => response.end());
     t.after(() => receiver.close());

@@ -62,6 +62,12 @@ export const staffWrites = [
   // Each sample leaves the indexer thousands of posts, which the next case waits for.
   byStaff("hidePost, the big thread", `record { ${RECORD} }`, hiding(bigThread), { samples: 1 }),
   byStaff("showPost, the big thread", `record { ${RECORD} }`, showing(bigThread), { samples: 1 }),
+  byStaff("hideRevision", "revision { id isHidden }", async (stage) => {
+    const edit = { postId: await newAnswer(stage), baseRevision: 1, body: "Mended" };
+    const { post } = await stage.change(stage.members.friend, "editPost", edit, "post { revisions { nodes { id } } }");
+    return { revisionId: post.revisions.nodes[1].id, reason: "Rude" };
+  }),
+  byStaff("resetUsername", "user { id username }", (stage) => ({ userId: stage.spare().id, reason: "Rude" })),
   byStaff("markQuestion", "question { id isFeatured }", async (stage) => {
     const questionId = stage.any("question");
     await act(stage, "markQuestion", { questionId, isFeatured: false });

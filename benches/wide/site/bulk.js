@@ -84,7 +84,8 @@ function messages({ longList }, { reader, friend, firstFan }, now) {
 const staffLists = ({ questions, longList, shortList }, { admin, star, firstFan }, now) => `
   INSERT INTO review_case (kind, subject_id, member_id, created_at)
     SELECT 1, id, author_id, ${now} FROM ${spread("kind < 3", questions * 2.4, longList)};
-  INSERT INTO report SELECT id, ${firstFan} + id % 100, 1, '', created_at FROM review_case;
+  INSERT INTO report (case_id, reporter_id, reason, details, created_at)
+    SELECT id, ${firstFan} + id % 100, 1, '', created_at FROM review_case;
   INSERT INTO audit_entry (act, actor_id, member_id, post_id, details, created_at)
     SELECT 5, ${admin}, CASE WHEN id % 2 = 0 THEN ${star} ELSE member_id END, subject_id, '', created_at FROM review_case;
   UPDATE post SET is_featured = true WHERE id IN (SELECT id FROM ${spread("kind = 1", questions, shortList)});

@@ -4,6 +4,11 @@ use encoding_rs::{Encoding, UTF_8};
 
 const SEPARATORS: [char; 8] = [',', '，', '\t', '|', '｜', '、', ';', '；'];
 
+/// The comma or the like that makes this several words.
+pub fn separator_in(word: &str) -> Option<char> {
+    word.chars().find(|c| SEPARATORS.contains(c))
+}
+
 /// The words with their line numbers. `encoding` is a label such as "gbk".
 pub fn read_list(file: &[u8], encoding: Option<&str>) -> Result<Vec<(usize, String)>, String> {
     let encoding = encoding.map_or(Ok(UTF_8), |label| {
@@ -27,7 +32,7 @@ pub fn read_list(file: &[u8], encoding: Option<&str>) -> Result<Vec<(usize, Stri
     for (number, line) in (1..).zip(text.replace("\r\n", "\n").split(['\n', '\r'])) {
         let word = line.trim_matches(is_padding);
         // Not split: a second column is as often a category as another word.
-        if let Some(separator) = word.chars().find(|c| SEPARATORS.contains(c)) {
+        if let Some(separator) = separator_in(word) {
             return Err(format!(
                 "Line {number} holds several words separated by {separator:?}. Put one on each line."
             ));

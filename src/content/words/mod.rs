@@ -9,7 +9,7 @@ mod reading;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-pub use list::read_list;
+pub use list::{read_list, separator_in};
 use markup::Syntax;
 use matcher::{Matcher, Word};
 use reading::Reading;
@@ -46,14 +46,19 @@ pub struct Hit {
     pub line: usize,
     /// From 1, in characters.
     pub column: usize,
+    /// Every word of this rule that was hit, as folded letters.
+    pub words: BTreeSet<String>,
 }
 
 impl Hit {
-    fn new(rule: Rule, text: &str, span: Range<usize>) -> Self {
+    /// The first of the `hits`, which are ranges of the reading's letters.
+    fn first(rule: Rule, text: &str, reading: &Reading, hits: &[Range<usize>]) -> Option<Self> {
+        let span = reading.span_of(hits.first()?);
+        let words = hits.iter().map(|hit| reading.word_at(hit)).collect();
         let before = text[..span.start].replace("\r\n", "\n");
         let lines = || before.rsplit(['\n', '\r']);
         let column = lines().next().unwrap_or_default().chars().count() + 1;
-        Self { rule, quote: text[span].to_owned(), line: lines().count(), column }
+        Some(Self { rule, quote: text[span].to_owned(), line: lines().count(), column, words })
     }
 }
 
@@ -99,10 +104,14 @@ impl Filter {
         // The source's markup is only estimated, so what readers will see has the last word.
         if let (Some(shown), masked_html) = self.screen(&rendered, Syntax::Html) {
             let (typed, masked_as_typed) = self.screen(source, Syntax::Plain);
-            if worst.as_ref().is_none_or(|hit| hit.rule < shown.rule) {
+            if let Some(hit) = worst.as_mut().filter(|hit| hit.rule == shown.rule) {
+                hit.words.extend(shown.words);
+            } else if worst.as_ref().is_none_or(|hit| hit.rule < shown.rule) {
                 let quote = html::excerpt(&mask::as_stars(&shown.quote), matcher::MAX_LETTERS);
-                let unplaced = Hit { rule: shown.rule, quote, line: 1, column: 1 };
-                worst = Some(typed.filter(|hit| hit.rule == shown.rule).unwrap_or(unplaced));
+                worst = Some(match typed.filter(|hit| hit.rule == shown.rule) {
+                    Some(placed) => Hit { words: shown.words, ..placed },
+                    None => Hit { quote, line: 1, column: 1, ..shown },
+                });
             }
             if let Some(masked_html) = masked_html {
                 rendered = html::sanitise(&masked_html);
@@ -125,14 +134,16 @@ impl Filter {
         for round in 0..=MAX_MASKING_ROUNDS {
             let text = masked.as_deref().unwrap_or(text);
             let marks = markup::find(text, syntax);
-            let mut hits = self.hits(&Reading::new(text, &marks, syntax));
+            let reading = Reading::new(text, &marks, syntax);
+            let mut hits = self.hits(&reading);
             if round == 0 {
-                let first =
-                    hits.iter().rev().find_map(|(rule, spans)| Some((rule, spans.first()?)));
-                worst = first.map(|(rule, span)| Hit::new(*rule, text, span.clone()));
+                let mut strictest_first = hits.iter().rev();
+                worst =
+                    strictest_first.find_map(|(rule, it)| Hit::first(*rule, text, &reading, it));
             }
             match hits.remove(&Rule::Mask) {
-                Some(spans) if !spans.is_empty() => {
+                Some(hits) if !hits.is_empty() => {
+                    let spans: Vec<_> = hits.iter().map(|hit| reading.span_of(hit)).collect();
                     masked = Some(mask::apply(text, &spans, &marks))
                 }
                 _ => return (worst, masked),
@@ -141,7 +152,7 @@ impl Filter {
         (worst, Some(mask::PLACEHOLDER.to_owned()))
     }
 
-    /// For each rule, the spans of text that no allowed word shields, in order.
+    /// For each rule, the runs of letters that no allowed word shields, in the text's order.
     fn hits(&self, reading: &Reading) -> BTreeMap<Rule, Vec<Range<usize>>> {
         let letters = &reading.letters;
         let mut shields = self.allowed.as_ref().map(|list| list.find(letters)).unwrap_or_default();
@@ -153,14 +164,14 @@ impl Filter {
             let shield = shields.get(shields.partition_point(|shield| shield.end < hit.end));
             shield.is_none_or(|shield| shield.start > hit.start)
         };
-        let spans = |matcher: &Matcher| {
-            let hits = matcher.find(letters).into_iter().filter(is_exposed);
-            let mut spans: Vec<_> = hits
-                .map(|hit| letters[hit.start].span.start..letters[hit.end - 1].span.end)
-                .collect();
-            spans.sort_by_key(|span| (span.start, std::cmp::Reverse(span.end)));
-            spans
+        let exposed = |matcher: &Matcher| {
+            let mut hits: Vec<_> = matcher.find(letters).into_iter().filter(is_exposed).collect();
+            hits.sort_by_key(|hit| {
+                let span = reading.span_of(hit);
+                (span.start, std::cmp::Reverse(span.end))
+            });
+            hits
         };
-        self.forbidden.iter().map(|(rule, matcher)| (*rule, spans(matcher))).collect()
+        self.forbidden.iter().map(|(rule, matcher)| (*rule, exposed(matcher))).collect()
     }
 }

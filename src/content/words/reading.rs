@@ -65,6 +65,15 @@ impl Reading {
         reading
     }
 
+    /// Where a run of letters stands in the text.
+    pub fn span_of(&self, run: &Range<usize>) -> Range<usize> {
+        self.letters[run.start].span.start..self.letters[run.end - 1].span.end
+    }
+
+    pub fn word_at(&self, run: &Range<usize>) -> String {
+        self.letters[run.clone()].iter().map(|letter| letter.folded).collect()
+    }
+
     fn read(&mut self, text: &str, Range { mut start, end }: Range<usize>, syntax: Syntax) {
         while let Some(character) = text[start..end].chars().next() {
             let mut span = start..start + character.len_utf8();

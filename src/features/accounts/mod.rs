@@ -25,8 +25,10 @@ pub mod roles;
 pub mod second_factor;
 pub mod shell;
 pub mod sign_ins;
+pub mod spammers;
 pub mod suspension;
 pub mod tickets;
+pub mod username_reset;
 
 pub use self::admission::{Admission, complete_login};
 pub use self::gate::Caller;

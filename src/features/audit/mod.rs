@@ -1,14 +1,20 @@
 //! The record of what staff did. Writes `audit_entry`, and nothing ever changes a row.
+//! Every act commits with its entry, so the rules that hold for all acts are here.
 
 pub use entity::audit_entry::Act;
 use entity::audit_entry::{ActiveModel, Column, Entity, Model};
+use entity::member::{self, Role};
 use entity::{MemberId, PostId};
 use sea_orm::{ColumnTrait, EntityTrait, NotSet, Order, QueryFilter, QueryTrait, Set};
 
+use crate::events::Event;
 use crate::features::Transaction;
-use crate::platform::db::Dialect;
-use crate::platform::error::Result;
+use crate::platform::error::{Error, Result};
 use crate::platform::page::{FreshList, Listing, Window};
+
+/// These leave no place to show their reason, so the member gets it in a notification.
+const NOTIFIED: [Act; 4] =
+    [Act::RemoveMessage, Act::ClearProfile, Act::ResetUsername, Act::HideRevision];
 
 /// What an act was done to.
 #[derive(Clone, Copy, Default)]
@@ -29,7 +35,7 @@ impl From<&entity::post::Model> for Target {
     }
 }
 
-/// With no `actor`, it was the operator.
+/// With no `actor`, it was the operator. An error undoes the act.
 pub async fn record(
     tx: &Transaction,
     actor: Option<MemberId>,
@@ -37,6 +43,7 @@ pub async fn record(
     target: Target,
     details: &str,
 ) -> Result<()> {
+    refuse_own_case(tx, actor, target).await?;
     let row = ActiveModel {
         id: NotSet,
         act: Set(act),
@@ -46,7 +53,20 @@ pub async fn record(
         details: Set(details.into()),
         created_at: Set(tx.now()),
     };
-    Ok(tx.insert_all(vec![row]).await?)
+    let entry = Entity::insert(row).exec_with_returning(tx).await?;
+    if let Some(member) = target.member.filter(|_| NOTIFIED.contains(&act)) {
+        tx.record(Event::Moderated { member, entry: entry.id });
+    }
+    Ok(())
+}
+
+/// Only an administrator may judge what concerns themselves.
+async fn refuse_own_case(tx: &Transaction, actor: Option<MemberId>, target: Target) -> Result<()> {
+    let Some(actor) = actor.filter(|_| actor == target.member) else { return Ok(()) };
+    match member::Entity::find_by_id(actor).one(tx).await? {
+        Some(actor) if actor.role == Role::Administrator => Ok(()),
+        _ => Err(Error::Forbidden("Leave what concerns you to another moderator.")),
+    }
 }
 
 /// The latest first. For staff alone.
@@ -73,6 +93,6 @@ impl FreshList for AuditPage {
 }
 
 crate::row_by_id!(
-    /// For staff alone.
+    /// For staff, and for the member who was notified of it.
     EntryById(i64) => Entity, Column::Id, Model
 );

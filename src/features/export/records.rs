@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::fmt::Debug;
 
 use entity::{
-    Followed, MemberId, MessageId, PostId, TagId, block, bookmark, follow, member, message,
-    message_copy, muted_notification, notification, post, post_tag, post_text, report,
-    reputation_change, tag, upload, vote,
+    Followed, MemberId, MessageId, PostId, TagId, audit_entry, block, bookmark, follow, member,
+    message, message_copy, muted_notification, notification, post, post_tag, post_text, report,
+    reputation_change, review_case, tag, upload, vote,
 };
 use sea_orm::{ColumnTrait, DatabaseConnection, EntityTrait, QueryFilter, QueryOrder, QuerySelect};
 use serde_json::{Value, json};
@@ -78,11 +78,10 @@ pub(super) async fn write_all(
     add_rows(archive, "blocks.json", &blocks, |row| {
         json!({ "userId": (ids.member)(row.blocked_id), "createdAt": rfc3339(row.created_at) })
     }).await?;
-    let notifications =
-        rows_of::<notification::Entity>(db, notification::Column::RecipientId, me).await?;
-    add_rows(archive, "notifications.json", &notifications, |row| {
-        json!({ "kind": word(row.kind), "postId": row.post_id.map(ids.post), "isRead": row.is_read, "createdAt": rfc3339(row.created_at) })
-    }).await?;
+    let told = rows_of::<notification::Entity>(db, notification::Column::RecipientId, me).await?;
+    archive
+        .add_list("notifications.json", &told, async |told| notifications(db, told, ids).await)
+        .await?;
     let changes =
         rows_of::<reputation_change::Entity>(db, reputation_change::Column::MemberId, me).await?;
     add_rows(archive, "reputation.json", &changes, |row| {
@@ -136,6 +135,10 @@ async fn account(db: &DatabaseConnection, me: MemberId, ids: Spelling) -> Result
         rows_of::<muted_notification::Entity>(db, muted_notification::Column::MemberId, me).await?;
     let described = rows_of::<tag::Entity>(db, tag::Column::DescribedBy, me).await?;
     let uploads = rows_of::<upload::Entity>(db, upload::Column::OwnerId, me).await?;
+    let case = review_case::Entity::find()
+        .filter(review_case::Column::SubjectId.eq(me.0))
+        .filter(review_case::Column::Kind.eq(review_case::Kind::Member));
+    let reported_profile = case.one(db).await?.and_then(|case| case.quote);
     let avatar = uploads.iter().find(|upload| member.avatar.as_ref() == Some(&upload.square_file));
     Ok(json!({
         "id": (ids.member)(me),
@@ -143,6 +146,7 @@ async fn account(db: &DatabaseConnection, me: MemberId, ids: Spelling) -> Result
         "displayName": member.display_name,
         "bio": member.bio,
         "avatar": avatar.map(|upload| format!("uploads/{}", upload.file)),
+        "reportedProfile": reported_profile,
         "role": word(member.role),
         "reputation": member.reputation,
         "createdAt": rfc3339(member.created_at),
@@ -204,6 +208,7 @@ async fn revisions(
             "title": row.title,
             "body": row.source_body,
             "tags": row.tags.split_whitespace().collect::<Vec<_>>(),
+            "isHidden": row.is_hidden,
             "createdAt": rfc3339(row.created_at),
         })
     });
@@ -224,6 +229,29 @@ async fn messages(db: &DatabaseConnection, me: MemberId, held: &[MessageId]) -> 
             "body": if row.sender_id == me { &row.source_body } else { row.public_body() },
             "createdAt": rfc3339(row.created_at),
             "readAt": row.read_at.map(rfc3339),
+        })
+    });
+    Ok(records.collect())
+}
+
+async fn notifications(
+    db: &DatabaseConnection,
+    told: &[notification::Model],
+    ids: Spelling,
+) -> Result<Vec<Value>> {
+    let entry_of = |row: &notification::Model| {
+        (row.kind == notification::Kind::Moderated).then_some(row.subject_id)
+    };
+    let entries: Vec<_> = told.iter().filter_map(entry_of).collect();
+    let entries = db.find_any::<audit_entry::Entity, _>(audit_entry::Column::Id, entries).await?;
+    let records = told.iter().map(|row| {
+        let entry = entries.iter().find(|entry| Some(entry.id) == entry_of(row));
+        json!({
+            "kind": word(row.kind),
+            "postId": row.post_id.map(ids.post),
+            "moderation": entry.map(|it| json!({ "act": word(it.act), "reason": it.details })),
+            "isRead": row.is_read,
+            "createdAt": rfc3339(row.created_at),
         })
     });
     Ok(records.collect())

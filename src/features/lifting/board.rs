@@ -13,6 +13,7 @@ use sea_orm::{
 use super::formulas;
 use crate::events::{Event, Subject};
 use crate::features::Transaction;
+use crate::features::accounts::spammers::is_no_spammer;
 use crate::platform::cache::Scope;
 use crate::platform::db::Dialect;
 use crate::platform::error::Result;
@@ -73,7 +74,9 @@ impl Board {
     }
 
     fn rows(self) -> Select<Entity> {
-        let rows = Entity::find().filter(Column::Measure.eq(self.measure));
+        let rows = Entity::find()
+            .filter(Column::Measure.eq(self.measure))
+            .filter(is_no_spammer(Column::MemberId.into_expr()));
         rows.apply_if(self.sex, |rows, sex| rows.filter(Column::Sex.eq(sex)))
     }
 }

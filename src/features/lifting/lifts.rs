@@ -1,10 +1,11 @@
-//! Recording, deleting and striking lifts. One that stands is public. One that is struck is seen
-//! only by its member and by moderators.
+//! Recording, deleting and striking lifts. One that stands is public. One that is struck, or a removed
+//! spammer's, is seen only by its member and by moderators.
 
 use std::time::Duration;
 
 use entity::MemberId;
 use entity::lift::{ActiveModel, Column, Entity, Kind, Model, Sex};
+use sea_orm::sea_query::ExprTrait;
 use sea_orm::{
     ColumnTrait, EntityTrait, IntoActiveModel, NotSet, Order, QueryFilter, QueryTrait, Set,
 };
@@ -13,6 +14,7 @@ use super::formulas::{self, Unit};
 use super::{board, require_on};
 use crate::content::client_key;
 use crate::events::Event;
+use crate::features::accounts::spammers::is_no_spammer;
 use crate::features::accounts::{Caller, gate, members};
 use crate::features::audit::{self, Act};
 use crate::features::{Services, Transaction, moderation};
@@ -179,7 +181,9 @@ impl FreshList for LiftPage {
 
     fn listing(&self) -> Listing {
         let own = Entity::find().filter(Column::MemberId.eq(self.member));
-        let rows = if self.has_struck { own } else { own.filter(Column::StrikeReason.is_null()) };
+        let stands =
+            Column::StrikeReason.is_null().and(is_no_spammer(Column::MemberId.into_expr()));
+        let rows = if self.has_struck { own } else { own.filter(stands) };
         Listing { rows: rows.into_query(), keys: vec![Column::Id.into_expr()], order: Order::Desc }
     }
 }

@@ -18,10 +18,12 @@ pub async fn deliver(tx: &Transaction, id: MessageId) -> Result<()> {
     Entity::update(ActiveModel { id: Set(id), is_held: Set(false), ..ActiveModel::default() })
         .exec(tx)
         .await?;
+    let sender = Side { owner: message.sender_id, other: message.recipient_id };
+    sender.changed(tx, MessageChange::Approved, id).await?;
     if blocks::stand_between(tx, message.sender_id, message.recipient_id).await? {
         return Ok(());
     }
-    Side { owner: message.recipient_id, other: message.sender_id }.keep(tx, id, true).await
+    sender.opposite().keep(tx, id, true).await
 }
 
 /// For both participants.

@@ -9,6 +9,7 @@ use entity::word::{self, Rule};
 use sea_orm::{EntityTrait, NotSet, Set};
 
 use super::PER_STAFF_MEMBER;
+use crate::content::words::separator_in;
 use crate::content::{client_key, names, text};
 use crate::events::Event;
 use crate::features::accounts::{Caller, gate};
@@ -107,6 +108,12 @@ pub async fn set_words(
     }
     let mut words = Words::default();
     for word in typed {
+        // As one phrase, it would match none of them. One that is listed can still be removed.
+        if rule.is_some() && separator_in(word).is_some() {
+            let message =
+                format!("“{}” is several words. List each by itself.", text::shorten(word, 40));
+            return Err(Mistake::invalid("words", message).into());
+        }
         checked(
             "words",
             words.add(word).map_err(|cause| format!("“{}”: {cause}", text::shorten(word, 40))),

@@ -2,7 +2,7 @@
 
 use entity::post::Visibility;
 use entity::review_case::{ActiveModel, Column, Entity, Kind, Model};
-use entity::{MemberId, MessageId, PostId, message, post, report, withheld_post};
+use entity::{MemberId, MessageId, PostId, member, message, post, report, withheld_post};
 use sea_orm::sea_query::{Expr, ExprTrait, OnConflict};
 use sea_orm::{ColumnTrait, EntityTrait, IntoActiveModel, NotSet, QueryFilter, QuerySelect, Set};
 
@@ -48,6 +48,11 @@ impl Subject {
         let (kind, id) = self.stored();
         Column::SubjectId.eq(id).and(Column::Kind.eq(kind))
     }
+}
+
+/// A profile as a case keeps it.
+pub fn quote_profile(member: &member::Model) -> String {
+    format!("{} @{}\n{}", member.display_name, member.username, member.bio).trim_end().to_owned()
 }
 
 /// Returns the id of the subject's case, new or not.

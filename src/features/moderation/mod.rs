@@ -8,6 +8,7 @@ pub mod post_acts;
 pub mod queue;
 pub mod reports;
 pub mod sanctions;
+pub mod usernames;
 pub mod verdicts;
 
 use std::time::Duration;

@@ -1,15 +1,17 @@
-//! A moderator hides or shows a post, or marks a question.
+//! A moderator hides or shows a post or an earlier version of it, or marks a question.
 
 use entity::post::{Column, Entity, Model, Visibility};
 use entity::{MemberId, PostId};
+use sea_orm::EntityTrait;
 
+use super::PER_STAFF_MEMBER;
 use super::cases::{self, Subject};
-use super::{PER_STAFF_MEMBER, sanctions};
 use crate::events::Event;
 use crate::features::accounts::{Caller, gate, members};
 use crate::features::audit::{self, Act};
 use crate::features::posts::access;
 use crate::features::posts::marks::{self, Marks};
+use crate::features::posts::revisions::{self, EarlierRevision};
 use crate::features::posts::withholding::{self, Approval, Cause};
 use crate::features::{Services, Transaction};
 use crate::platform::db::Dialect;
@@ -45,7 +47,6 @@ impl Action<Event> for SetHidden {
             .await?
             .pop()
             .ok_or_else(|| access::no_such_post("postId"))?;
-        sanctions::refuse_own_case(tx, self.moderator, post.author_id).await?;
         if self.reason.is_none()
             && members::find(tx, post.author_id).await?.is_some_and(|author| author.is_spammer)
         {
@@ -65,6 +66,9 @@ impl Action<Event> for SetHidden {
             }
             None => return Ok(post),
         };
+        if act == Act::ShowPost && post.visibility != Visibility::Deleted {
+            tx.record(Event::PostApproved { post: (&post).into() });
+        }
         cases::close(tx, Subject::Post(post.id).is_its_case()).await?;
         audit::record(
             tx,
@@ -74,6 +78,41 @@ impl Action<Event> for SetHidden {
             self.reason.as_deref().unwrap_or_default(),
         )
         .await?;
+        Ok(post)
+    }
+}
+
+/// With a reason it is hidden, and with none it is shown again. Returns its post.
+pub async fn set_revision_hidden(
+    services: &Services,
+    caller: &Caller,
+    revision: Option<EarlierRevision>,
+    reason: Option<String>,
+) -> Result<Model> {
+    let moderator = gate::moderator(services, caller, &PER_STAFF_MEMBER).await?;
+    let reason = reason.map(super::reason).transpose()?;
+    let revision = revision.ok_or_else(revisions::no_such_revision)?;
+    services.store.write(SetRevisionHidden { moderator, revision, reason }).await
+}
+
+struct SetRevisionHidden {
+    moderator: MemberId,
+    revision: EarlierRevision,
+    reason: Option<String>,
+}
+
+impl Action<Event> for SetRevisionHidden {
+    type Output = Model;
+
+    async fn run(&self, tx: &Transaction) -> Result<Model> {
+        let post = Entity::find_by_id(self.revision.post).one(tx).await?;
+        let post = post.ok_or_else(revisions::no_such_revision)?;
+        if revisions::set_hidden(tx, &post, self.revision.number, self.reason.is_some()).await? {
+            let act = if self.reason.is_some() { Act::HideRevision } else { Act::ShowRevision };
+            let reason = self.reason.as_deref().unwrap_or_default();
+            audit::record(tx, Some(self.moderator), act, (&post).into(), reason).await?;
+            tx.record(Event::CasesChanged);
+        }
         Ok(post)
     }
 }

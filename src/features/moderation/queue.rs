@@ -2,24 +2,23 @@
 
 use std::collections::HashMap;
 
+use entity::report;
 use entity::review_case::{Column, Entity, Model};
-use entity::{member, report};
 use sea_orm::{
-    ColumnTrait, DatabaseConnection, EntityTrait, Order, PaginatorTrait, QueryFilter, QuerySelect,
-    QueryTrait, Select,
+    ColumnTrait, DatabaseConnection, EntityTrait, Order, PaginatorTrait, QueryFilter, QueryTrait,
+    Select,
 };
 
+use crate::features::accounts::spammers::is_no_spammer;
 use crate::platform::cache::Scope;
-use crate::platform::db::{Dialect, is_not_among};
+use crate::platform::db::Dialect;
 use crate::platform::error::Result;
 use crate::platform::page::{FreshList, Listing, Window};
 use crate::platform::store::Lookup;
 
 /// A spammer's cases are set aside with the rest, and return if that is undone.
 fn waiting() -> Select<Entity> {
-    let spammers = member::Entity::find().filter(member::Column::IsSpammer.into_expr());
-    let spammers = spammers.select_only().column(member::Column::Id).into_query();
-    Entity::find().filter(is_not_among(Column::MemberId.into_expr(), spammers))
+    Entity::find().filter(is_no_spammer(Column::MemberId.into_expr()))
 }
 
 /// The longest waiting first.

@@ -51,15 +51,30 @@ struct Report {
     details: String,
 }
 
+/// What the reporter saw.
+struct Reported {
+    member: Option<MemberId>,
+    /// Of a message or a profile.
+    quote: Option<String>,
+    /// Of a post.
+    revision: Option<i32>,
+}
+
 impl Report {
-    /// Whose it is and a message's text, if the reporter can see it.
-    async fn find(&self, tx: &Transaction) -> Result<Option<(Option<MemberId>, Option<String>)>> {
+    /// `None` if the reporter cannot see it.
+    async fn find(&self, tx: &Transaction) -> Result<Option<Reported>> {
         Ok(match self.subject {
-            Subject::Post(post) => {
-                access::find(tx, Some(post)).await?.map(|post| (post.author_id, None))
-            }
+            Subject::Post(post) => access::find(tx, Some(post)).await?.map(|post| Reported {
+                member: post.author_id,
+                quote: None,
+                revision: Some(post.revision),
+            }),
             Subject::Member(member) => {
-                members::find(tx, Some(member)).await?.map(|member| (Some(member.id), None))
+                members::find(tx, Some(member)).await?.map(|member| Reported {
+                    member: Some(member.id),
+                    quote: Some(cases::quote_profile(&member)),
+                    revision: None,
+                })
             }
             Subject::Message(id) => {
                 use message_copy::Column::{MessageId, OwnerId};
@@ -70,7 +85,11 @@ impl Report {
                     .await?;
                 let message =
                     message::Entity::find_by_id(id).one(tx).await?.filter(|_| copy.is_some());
-                message.map(|message| (Some(message.sender_id), Some(message.source_body)))
+                message.map(|message| Reported {
+                    member: Some(message.sender_id),
+                    quote: Some(message.source_body),
+                    revision: None,
+                })
             }
         })
     }
@@ -80,7 +99,8 @@ impl Action<Event> for Report {
     type Output = ();
 
     async fn run(&self, tx: &Transaction) -> Result<()> {
-        let (member, quote) = self.find(tx).await?.ok_or_else(nothing_to_report)?;
+        let Reported { member, quote, revision } =
+            self.find(tx).await?.ok_or_else(nothing_to_report)?;
         if member == Some(self.reporter) {
             return Err(Mistake::invalid(
                 "subjectId",
@@ -89,7 +109,8 @@ impl Action<Event> for Report {
             .into());
         }
         let case_id = cases::open(tx, self.subject, member, quote, None).await?;
-        Entity::delete_by_id((case_id, self.reporter)).exec(tx).await?;
+        let earlier =
+            Entity::delete_by_id((case_id, self.reporter)).exec_with_returning(tx).await?;
         if Entity::find().filter(Column::CaseId.eq(case_id)).count(tx).await? < KEPT_PER_CASE {
             let row = Model {
                 case_id,
@@ -97,6 +118,8 @@ impl Action<Event> for Report {
                 reason: self.reason,
                 details: self.details.clone(),
                 created_at: tx.now(),
+                // Or reporting again after an edit would drop what was first reported.
+                revision: earlier.and_then(|earlier| earlier.revision).or(revision),
             };
             tx.insert_all(vec![row.into_active_model()]).await?;
         }

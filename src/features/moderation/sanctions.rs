@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use entity::member::{Model, Role};
+use entity::member::Model;
 use entity::post::{self, Visibility};
 use entity::{MemberId, PostId, withheld_post};
 use sea_orm::{ColumnTrait, DatabaseConnection, EntityTrait, QueryFilter, QuerySelect};
@@ -76,19 +76,6 @@ pub(super) async fn outranked(
     Ok(member)
 }
 
-/// Only an administrator may judge what concerns themselves.
-pub(super) async fn refuse_own_case(
-    tx: &Transaction,
-    moderator: MemberId,
-    member: Option<MemberId>,
-) -> Result<()> {
-    if member == Some(moderator) && members::acting(tx, moderator).await?.role < Role::Administrator
-    {
-        return Err(Error::Forbidden("Leave what concerns you to another moderator."));
-    }
-    Ok(())
-}
-
 struct Impose {
     moderator: MemberId,
     member: Option<MemberId>,
@@ -126,6 +113,7 @@ impl Action<Event> for Impose {
         let moves_posts = is_spammer || before.is_spammer;
         if moves_posts {
             tx.record(Event::CasesChanged);
+            tx.record(Event::LiftsChanged);
             tx.defer(&SpamSweep(member.id)).await?;
         }
         Ok((member, moves_posts))

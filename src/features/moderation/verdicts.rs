@@ -92,7 +92,6 @@ impl Action<Event> for Settle {
             "caseId",
             "There is no such case. Someone may have just settled it.",
         ))?;
-        sanctions::refuse_own_case(tx, self.moderator, case.member_id).await?;
         if let Some((act, target)) = self.carry_out(tx, &case).await? {
             audit::record(
                 tx,

@@ -1,11 +1,12 @@
 //! Who may see a notification: its recipient, for as long as they may see the post behind it and
-//! have not blocked its actor.
+//! its actor is neither blocked by them nor removed as a spammer.
 
 use entity::notification::{Column, Entity, Model};
 use entity::{MemberId, NotificationId};
 use sea_orm::sea_query::{Expr, ExprTrait};
 use sea_orm::{ColumnTrait, ConnectionTrait, EntityTrait, QueryFilter};
 
+use crate::features::accounts::spammers::is_no_spammer;
 use crate::features::{blocks, posts};
 use crate::platform::db::Dialect;
 use crate::platform::error::Result;
@@ -30,10 +31,11 @@ pub async fn find_all(
 
 fn is_shown_to(viewer: MemberId) -> Expr {
     let has_readable_post = posts::access::names_nothing_unreadable(Column::PostId.into_expr());
-    // One blocked voter does not hide the others who share the notification.
+    let actor = || Column::ActorId.into_expr();
+    let has_welcome_actor = blocks::is_not_blocked_by(viewer, actor()).and(is_no_spammer(actor()));
+    // One unwelcome voter does not hide the others who share the notification.
     let is_shared = Column::ActorCount.gt(1);
-    has_readable_post
-        .and(is_shared.or(blocks::is_not_blocked_by(viewer, Column::ActorId.into_expr())))
+    has_readable_post.and(is_shared.or(has_welcome_actor))
 }
 
 /// Spelled as in the index `notification_unread`.

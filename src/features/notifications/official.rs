@@ -1,4 +1,4 @@
-//! What the site itself tells members: announcements, and that their post was hidden. These name no
+//! What the site itself tells members: announcements, and what a moderator did. These name no
 //! actor, so no block stops them and no moderator is exposed.
 
 use entity::notification::{ActiveModel, Column, Kind};
@@ -6,7 +6,7 @@ use entity::{MemberId, credential, muted_notification};
 use sea_orm::sea_query::OnConflict;
 use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, QueryOrder, QuerySelect, Set};
 
-use crate::events::Event;
+use crate::events::{Event, PostRef};
 use crate::features::Transaction;
 use crate::platform::db::Dialect;
 use crate::platform::error::Result;
@@ -14,14 +14,26 @@ use crate::platform::error::Result;
 const MEMBERS_PER_JOB: usize = 250;
 
 pub fn wants(event: &Event) -> bool {
-    matches!(event, Event::Announced { .. } | Event::PostHidden { .. })
+    matches!(
+        event,
+        Event::Announced { .. }
+            | Event::PostHidden { .. }
+            | Event::PostApproved { .. }
+            | Event::Moderated { .. }
+    )
 }
 
 /// Returns how many it told.
 pub async fn handle(tx: &Transaction, event: &Event) -> Result<usize> {
     match *event {
         Event::PostHidden { post } => {
-            tell(tx, Kind::PostHidden, post.id.0, post.author.into_iter().collect()).await
+            tell(tx, Kind::PostHidden, post.id.0, None, Vec::from_iter(post.author)).await
+        }
+        Event::PostApproved { post } => {
+            tell(tx, Kind::PostApproved, post.id.0, Some(post), Vec::from_iter(post.author)).await
+        }
+        Event::Moderated { member, entry } => {
+            tell(tx, Kind::Moderated, entry, None, vec![member]).await
         }
         Event::Announced { announcement, after } => {
             use credential::Column::MemberId as Id;
@@ -35,16 +47,18 @@ pub async fn handle(tx: &Transaction, event: &Event) -> Result<usize> {
             if let Some(&after) = members.get(MEMBERS_PER_JOB - 1) {
                 tx.record(Event::Announced { announcement, after });
             }
-            tell(tx, Kind::Announcement, announcement, members).await
+            tell(tx, Kind::Announcement, announcement, None, members).await
         }
         _ => Ok(0),
     }
 }
 
+/// With a `post`, the notification goes out of sight when that does.
 async fn tell(
     tx: &Transaction,
     kind: Kind,
     subject: i64,
+    post: Option<PostRef>,
     mut members: Vec<MemberId>,
 ) -> Result<usize> {
     let muted = tx
@@ -59,6 +73,8 @@ async fn tell(
         kind: Set(kind),
         subject_id: Set(subject),
         actor_count: Set(0),
+        post_id: Set(post.map(|post| post.id)),
+        question_id: Set(post.map(|post| post.thread)),
         is_read: Set(false),
         created_at: Set(tx.now()),
         ..ActiveModel::default()

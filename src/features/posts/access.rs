@@ -99,8 +99,9 @@ pub fn refuse_if_locked(question: &Model) -> Result<()> {
 }
 
 /// Why a question takes no answers, if it does not. A lock is another matter.
-pub fn closure(question: &Model) -> Option<&'static str> {
-    let duplicate = question.duplicate_of_id.map(|_| "This question is closed as a duplicate.");
+/// A duplicate is closed only while its original is in sight, or its readers would have nowhere to go.
+pub fn closure(question: &Model, has_original: bool) -> Option<&'static str> {
+    let duplicate = has_original.then_some("This question is closed as a duplicate.");
     question.is_tombstone().then_some("This question was deleted.").or(duplicate)
 }
 

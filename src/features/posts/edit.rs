@@ -1,5 +1,7 @@
 //! An author edits a post. Each version that it replaces is kept.
 
+use std::sync::Arc;
+
 use entity::post::{ActiveModel, Entity, Kind, Model};
 use entity::{MemberId, PostId, post_revision, post_text};
 use sea_orm::{EntityTrait, IntoActiveModel, Set};
@@ -48,14 +50,12 @@ pub async fn edit(
     let loaded = addresses::relocate(&services.site, source, |key| services.store.get(key)).await?;
     changes.title.take_if(|new| post.title.is_some() && *new == **title);
     changes.body.take_if(|new| *new == loaded);
-    if changes.tags.is_some()
-        && let Some(names) = services.store.get(TagNamesOf(post.id)).await?
-    {
-        changes.tags.take_if(|tags| *tags == *names);
-    }
+    let tags = services.store.get(TagNamesOf(post.id)).await?.unwrap_or_default();
+    changes.tags.take_if(|new| *new == *tags);
     let screen = words::screen(services).await?;
+    let old = OldText { title: title.clone(), source: source.clone(), tags };
     let mut action =
-        tokio::task::spawn_blocking(move || Edit::new(editor, &post, changes, screen)).await??;
+        tokio::task::spawn_blocking(move || Edit::new(editor, &post, &old, changes, screen)).await??;
     if let Some(body) = &mut action.body {
         action.mentioned = body.link_mentions(&services.store).await?;
     }
@@ -64,6 +64,13 @@ pub async fn edit(
         action.mentioned.retain(|member| !before.contains(member));
     }
     services.store.write(action).await
+}
+
+/// The version that an edit replaces.
+struct OldText {
+    title: Arc<String>,
+    source: Arc<String>,
+    tags: Arc<Vec<String>>,
 }
 
 struct Edit {
@@ -83,6 +90,7 @@ impl Edit {
     fn new(
         editor: MemberId,
         post: &Model,
+        old: &OldText,
         Changes { base_revision, title, body, tags }: Changes,
         mut screen: Screen,
     ) -> Result<Self> {
@@ -105,6 +113,7 @@ impl Edit {
             body.map(|body| Body::parse(body, post.kind, Some(&mut screen))).transpose(),
         );
         checklist.finish()?;
+        screen.excuse_words_of(&old.title, &old.source, &old.tags);
         Ok(Self {
             editor,
             post: post.id,
@@ -177,6 +186,7 @@ impl Action<Event> for Edit {
             masked_body: text.masked_body,
             tags: old_tags.join(" "),
             created_at: post.edited_at.unwrap_or(post.created_at),
+            is_hidden: false,
         };
         tx.insert_all(vec![replaced.into_active_model()]).await?;
         self.store_text(tx, title, body).await?;

@@ -45,12 +45,23 @@ pub async fn set(tx: &Transaction, question: &Model, marks: Marks) -> Result<Mod
         let original =
             original.ok_or(Mistake::not_found("duplicateOfId", "There is no such question."))?;
         // So that following the links always ends.
-        if original.id == question.id || original.duplicate_of_id.is_some() {
+        if original.id == question.id || access::find(tx, original.duplicate_of_id).await?.is_some()
+        {
             return Err(Mistake::invalid(
                 "duplicateOfId",
                 "Name another question, which is not a duplicate itself.",
             )
             .into());
+        }
+        // Its own original is out of sight, and could close a circle by coming back.
+        if original.duplicate_of_id.is_some() {
+            let reopened = ActiveModel {
+                id: Set(original.id),
+                duplicate_of_id: Set(None),
+                ..ActiveModel::default()
+            };
+            Entity::update(reopened).exec(tx).await?;
+            tx.record(Event::Marked { post: (&original).into() });
         }
     }
     let changes = ActiveModel {

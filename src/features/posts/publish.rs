@@ -126,7 +126,8 @@ impl Publish {
             }
             Target::Answer { question } => {
                 let question = access::question(access::find(tx, *question).await?)?;
-                if let Some(closure) = access::closure(&question) {
+                let original = access::find(tx, question.duplicate_of_id).await?;
+                if let Some(closure) = access::closure(&question, original.is_some()) {
                     return Err(Mistake::invalid("questionId", closure).into());
                 }
                 if !self.is_staff {

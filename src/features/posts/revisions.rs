@@ -1,17 +1,20 @@
-//! Reading the versions of a post that edits have replaced.
+//! The versions of a post that edits have replaced.
 
 use std::collections::HashMap;
 
 use entity::post_revision::{Column, Entity};
-use entity::{Millis, PostId};
+use entity::{Millis, PostId, post};
+use sea_orm::sea_query::Expr;
 use sea_orm::{
-    DatabaseConnection, DerivePartialModel, EntityTrait, QueryFilter, QuerySelect, Select,
+    ColumnTrait, DatabaseConnection, DerivePartialModel, EntityTrait, QueryFilter, QuerySelect,
+    Select,
 };
 
-use crate::events::Subject;
+use crate::events::{Event, Subject};
+use crate::features::Transaction;
 use crate::platform::cache::{Scope, text_bytes};
 use crate::platform::db::Dialect;
-use crate::platform::error::Result;
+use crate::platform::error::{Mistake, Result};
 use crate::platform::store::Lookup;
 use crate::platform::texts;
 
@@ -20,6 +23,33 @@ use crate::platform::texts;
 pub struct EarlierRevision {
     pub post: PostId,
     pub number: i32,
+}
+
+pub fn no_such_revision() -> Mistake {
+    Mistake::not_found("revisionId", "There is no such version.")
+}
+
+/// Tells whether that changed anything.
+pub async fn set_hidden(
+    tx: &Transaction,
+    post: &post::Model,
+    number: i32,
+    is_hidden: bool,
+) -> Result<bool> {
+    if number == post.revision {
+        let message = "This is the current version. Hide the post instead.";
+        return Err(Mistake::invalid("revisionId", message).into());
+    }
+    if !(1..post.revision).contains(&number) {
+        return Err(no_such_revision().into());
+    }
+    let update = Entity::update_many()
+        .col_expr(Column::IsHidden, Expr::val(is_hidden))
+        .filter(Column::PostId.eq(post.id))
+        .filter(Column::Number.eq(number))
+        .filter(Column::IsHidden.ne(is_hidden));
+    tx.record(Event::RevisionChanged { post: post.id });
+    Ok(update.exec(tx).await?.rows_affected > 0)
 }
 
 /// Their rows, and perhaps some others of the same posts.
@@ -42,6 +72,7 @@ pub struct RevisionSummary {
     /// Names, separated by spaces.
     pub tags: String,
     pub created_at: Millis,
+    pub is_hidden: bool,
 }
 
 impl Lookup for EarlierRevision {

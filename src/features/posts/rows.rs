@@ -141,6 +141,7 @@ impl NewPost {
                 masked_body: None,
                 tags: version.tags.join(" "),
                 created_at: version.created_at,
+                is_hidden: false,
             };
             row.into_active_model()
         })

@@ -118,6 +118,7 @@ fn counts_of(event: Event) -> Option<Counts> {
             Kind::Answer => Counts { answers: 1, ..none },
             Kind::Comment => Counts { comments: 1, ..none },
         },
+        Event::Voted { is_automatic: true, .. } => return None,
         Event::Voted { is_upvote: true, .. } | Event::Voted { is_downvote: true, .. } => {
             Counts { votes: 1, ..none }
         }

@@ -41,7 +41,8 @@ impl Votes {
 
 /// A vote's event holds all that it changed of the post's row and of the voter's votes.
 pub fn amend(event: &Event, cache: &Cache) -> Vec<Amended> {
-    let &Event::Voted { post, voter, is_upvote, is_downvote, upvotes, downvotes } = event else {
+    let &Event::Voted { post, voter, is_upvote, is_downvote, upvotes, downvotes, .. } = event
+    else {
         return Vec::new();
     };
     let row = PostById(post.id).amend(cache, |row| {

@@ -40,6 +40,7 @@ pub struct Tally<'a> {
     changed: BTreeMap<(MemberId, PostId), Direction>,
     recounted: BTreeSet<PostId>,
     gains: Vec<Gain>,
+    is_automatic: bool,
 }
 
 impl<'a> Tally<'a> {
@@ -61,7 +62,13 @@ impl<'a> Tally<'a> {
             changed: BTreeMap::new(),
             recounted: BTreeSet::new(),
             gains: Vec::new(),
+            is_automatic: false,
         })
+    }
+
+    /// For votes that the site takes back or restores.
+    pub fn automatic(self) -> Self {
+        Self { is_automatic: true, ..self }
     }
 
     /// With the votes counted so far.
@@ -99,6 +106,7 @@ impl<'a> Tally<'a> {
             is_downvote: after == Direction::Down,
             upvotes: post.upvotes,
             downvotes: post.downvotes,
+            is_automatic: self.is_automatic,
         });
     }
 

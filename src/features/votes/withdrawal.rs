@@ -27,7 +27,7 @@ async fn cast_all(
         votes.into_iter().map(|(post, direction)| Vote { voter, post, direction }).collect();
     let posts =
         tx.find_any::<post::Entity, _>(post::Column::Id, votes.iter().map(|vote| vote.post));
-    let mut tally = Tally::open(tx, posts.await?, &votes).await?;
+    let mut tally = Tally::open(tx, posts.await?, &votes).await?.automatic();
     votes.iter().for_each(|vote| tally.count(*vote));
     tally.store().await?;
     Ok(!votes.is_empty())

@@ -140,6 +140,7 @@ impl Action<Event> for Record {
             attempts: Set(next.after),
             outcome: Set(Some(self.outcome.clone())),
             attempted_at: Set(Some(tx.now())),
+            retry_at: Set(is_retried.then(|| tx.now() + millis(next.delay()))),
             ..delivery.into_active_model()
         };
         Entity::update(row).exec(tx).await?;
@@ -167,7 +168,11 @@ impl Action<Event> for Resend {
             return Err(Mistake::invalid("deliveryId", "Enable its webhook first.").into());
         }
         tx.defer(&Attempt { delivery: delivery.id, after: delivery.attempts, retries: 0 }).await?;
-        let pending = ActiveModel { state: Set(State::Pending), ..delivery.into_active_model() };
+        let pending = ActiveModel {
+            state: Set(State::Pending),
+            retry_at: Set(None),
+            ..delivery.into_active_model()
+        };
         Ok(Entity::update(pending).exec(tx).await?)
     }
 }

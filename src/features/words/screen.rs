@@ -1,8 +1,9 @@
 //! What each rule means for each kind of text. An error is a sentence for the member.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::content::text;
+use crate::content::{markdown, text};
 use crate::content::words::{Filter, Hit, Rule, Screened};
 
 /// For one form.
@@ -10,11 +11,13 @@ pub struct Screen {
     filter: Arc<Filter>,
     /// Why the form must wait for a moderator.
     pub held_for: Option<String>,
+    /// All that it must wait for, as folded letters.
+    held_words: BTreeSet<String>,
 }
 
 impl Screen {
     pub(super) fn new(filter: Arc<Filter>) -> Self {
-        Self { filter, held_for: None }
+        Self { filter, held_for: None, held_words: BTreeSet::new() }
     }
 
     /// The masked source and its HTML, if anything was masked.
@@ -55,19 +58,38 @@ impl Screen {
         self.filter.plain(name).worst.map_or(Ok(()), |hit| Err(refusal(&hit)))
     }
 
+    /// For an edit, once it is screened: it waits only for a word that the post did not have.
+    pub fn excuse_words_of(&mut self, title: &str, source: &str, tags: &[String]) {
+        if self.held_for.is_none() {
+            return;
+        }
+        let lines = tags.iter().map(String::as_str).chain([title]);
+        let lines = lines.map(|line| self.filter.plain(&text::single_line(line)));
+        let body = self.filter.body(source, markdown::render);
+        let hits = lines.chain([body]).filter_map(|part| part.worst);
+        let excused: BTreeSet<_> =
+            hits.filter(|hit| hit.rule == Rule::Hold).flat_map(|hit| hit.words).collect();
+        if !self.held_words.is_disjoint(&excused) {
+            self.held_for =
+                self.held_words.difference(&excused).next().map(|it| reason_to_hold(it));
+        }
+    }
+
     fn hold_or_refuse(&mut self, worst: Option<Hit>) -> Result<(), String> {
         match worst {
             Some(hit) if hit.rule == Rule::Reject => return Err(refusal(&hit)),
             Some(hit) if hit.rule == Rule::Hold => {
-                self.held_for.get_or_insert(format!(
-                    "It has the word “{}”.",
-                    text::shorten(&hit.quote, 200)
-                ));
+                self.held_for.get_or_insert(reason_to_hold(&hit.quote));
+                self.held_words.extend(hit.words);
             }
             _ => {}
         }
         Ok(())
     }
+}
+
+fn reason_to_hold(word: &str) -> String {
+    format!("It has the word “{}”.", text::shorten(word, 200))
 }
 
 fn refusal(Hit { quote, line, column, .. }: &Hit) -> String {

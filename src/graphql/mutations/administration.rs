@@ -36,7 +36,7 @@ struct UpdateSiteSettingsPayload {
 /// Words to list, or to give another rule.
 #[derive(InputObject)]
 struct SetWordsInput {
-    /// Up to 1,000, of up to 100 characters each.
+    /// Up to 1,000, of up to 100 characters each. Several in one, as in `a, b`, are refused.
     words: Vec<String>,
     /// What they do.
     rule: WordRule,

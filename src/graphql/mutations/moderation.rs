@@ -6,13 +6,14 @@ use entity::PostId;
 use super::{UserError, UserPayload, settle};
 use crate::features::moderation::cases::Subject;
 use crate::features::moderation::sanctions::{self, Sanction};
-use crate::features::moderation::{post_acts, reports, verdicts};
+use crate::features::moderation::{post_acts, reports, usernames, verdicts};
 use crate::features::posts::marks::Marks;
+use crate::features::posts::revisions::EarlierRevision;
 use crate::graphql::context::Execution;
 use crate::graphql::id::{self, GlobalId};
 use crate::graphql::staff::record::PostRecord;
 use crate::graphql::staff::review::{ReportReason, Staff};
-use crate::graphql::types::Question;
+use crate::graphql::types::{Question, Revision};
 use crate::platform::error::Result;
 
 /// A complaint. A second one about the same thing replaces the first.
@@ -50,7 +51,7 @@ struct SettleCaseInput {
     case_id: ID,
     /// The decision.
     verdict: Verdict,
-    /// Needed for REMOVE: plain text, up to 500 characters. A post's author sees it.
+    /// Needed for REMOVE: plain text, up to 500 characters. The member whom it concerns sees it.
     #[graphql(default)]
     reason: String,
 }
@@ -89,6 +90,28 @@ struct PostRecordPayload {
     user_errors: Vec<UserError>,
 }
 
+/// An earlier version of a post.
+#[derive(InputObject)]
+struct HideRevisionInput {
+    /// The `Revision`.
+    revision_id: ID,
+    /// False shows it again.
+    #[graphql(default = true)]
+    is_hidden: bool,
+    /// Needed to hide it: plain text, up to 500 characters. Its author sees it.
+    #[graphql(default)]
+    reason: String,
+}
+
+/// The result of hiding or showing a version.
+#[derive(SimpleObject)]
+struct HideRevisionPayload {
+    /// Null after an error.
+    revision: Option<Revision>,
+    /// Empty on success.
+    user_errors: Vec<UserError>,
+}
+
 /// Marks for a question. What is left out stays as it is.
 #[derive(InputObject)]
 struct MarkQuestionInput {
@@ -111,6 +134,15 @@ struct MarkQuestionPayload {
     question: Option<Question>,
     /// Empty on success.
     user_errors: Vec<UserError>,
+}
+
+/// A member whose username is to go.
+#[derive(InputObject)]
+struct ResetUsernameInput {
+    /// Someone of a lower role.
+    user_id: ID,
+    /// Plain text, 1 to 500 characters. They see it.
+    reason: String,
 }
 
 /// A member who is not to write for a while.
@@ -207,6 +239,25 @@ impl ModerationMutations {
         set_hidden(ctx, &input.post_id, None).await
     }
 
+    /// For moderators: takes an earlier version out of a post's history, and tells its author.
+    async fn hide_revision(
+        &self,
+        ctx: &Context<'_>,
+        #[graphql(desc = "The version and why.")] input: HideRevisionInput,
+    ) -> Result<HideRevisionPayload> {
+        let execution = Execution::of(ctx);
+        let (services, caller) = execution.begin_write();
+        let key = parse_revision(&input.revision_id)?;
+        let reason = input.is_hidden.then_some(input.reason);
+        let outcome = post_acts::set_revision_hidden(services, &caller, key.clone(), reason).await;
+        let (post, user_errors) = settle(outcome.map(Arc::new))?;
+        let revision = match post.zip(key) {
+            Some((post, key)) => Revision::earlier(execution, &post, [key.number]).await?.pop(),
+            None => None,
+        };
+        Ok(HideRevisionPayload { revision, user_errors })
+    }
+
     /// For moderators: pins, features, locks or closes a question, or takes that back.
     async fn mark_question(
         &self,
@@ -229,6 +280,17 @@ impl ModerationMutations {
             post_acts::mark(services, &caller, GlobalId::parse_post(&question_id)?, marks).await;
         let (question, user_errors) = settle(outcome.map(|question| Arc::new(question).into()))?;
         Ok(MarkQuestionPayload { question, user_errors })
+    }
+
+    /// For moderators: gives a member a username like `user-42`, and tells them why.
+    async fn reset_username(
+        &self,
+        ctx: &Context<'_>,
+        #[graphql(desc = "Whose and why.")] input: ResetUsernameInput,
+    ) -> Result<UserPayload> {
+        let (services, caller) = Execution::of(ctx).begin_write();
+        let member = GlobalId::parse_user(&input.user_id)?;
+        UserPayload::new(usernames::reset(services, &caller, member, input.reason).await)
     }
 
     /// For moderators: stops a member from writing. They can still sign in and read.
@@ -266,6 +328,14 @@ impl ModerationMutations {
     ) -> Result<UserPayload> {
         impose(ctx, &input.user_id, Sanction::Reinstate, String::new()).await
     }
+}
+
+/// `None` for the id of something else.
+fn parse_revision(id: &str) -> Result<Option<EarlierRevision>> {
+    GlobalId::parse(id)?;
+    Ok(id::decode_cursor(id, id::REVISION, 2).ok().and_then(|numbers| {
+        Some(EarlierRevision { post: PostId(numbers[0]), number: numbers[1].try_into().ok()? })
+    }))
 }
 
 async fn set_hidden(

@@ -11,7 +11,7 @@ use crate::graphql::{id, lifting};
 /// What a member of staff did.
 #[derive(Clone, Copy, PartialEq, Eq, Enum)]
 #[graphql(remote = "Act")]
-enum AuditAct {
+pub enum AuditAct {
     /// Gave a member a role.
     SetRole,
     /// Hid a post.
@@ -48,6 +48,12 @@ enum AuditAct {
     DescribeTag,
     /// Added, changed or deleted a webhook.
     ChangeWebhook,
+    /// Hid an earlier version of a post.
+    HideRevision,
+    /// Showed a hidden version again.
+    ShowRevision,
+    /// Replaced a member's username.
+    ResetUsername,
     /// Struck a lift.
     #[graphql(visible = "lifting::is_on")]
     StrikeLift,
@@ -94,5 +100,31 @@ impl AuditEntry {
     /// When.
     async fn created_at(&self) -> DateTime {
         DateTime(self.0.created_at)
+    }
+}
+
+wraps!(ModerationNotice, Model);
+
+/// What a moderator did to the viewer, and why. It does not name the moderator.
+#[Object]
+impl ModerationNotice {
+    /// REMOVE_MESSAGE, CLEAR_PROFILE, RESET_USERNAME or HIDE_REVISION.
+    async fn act(&self) -> AuditAct {
+        self.0.act.into()
+    }
+
+    /// Plain text.
+    async fn reason(&self) -> &str {
+        &self.0.details
+    }
+
+    /// The viewer, as they are now.
+    async fn user(&self, ctx: &Context<'_>) -> Nullable<User> {
+        related(Execution::of(ctx), self.0.member_id.map(MemberById)).await
+    }
+
+    /// The post that it was done to, if any, as it is now.
+    async fn post(&self, ctx: &Context<'_>) -> Nullable<PostRecord> {
+        PostRecord::for_viewer(Execution::of(ctx), Some(self.0.post_id?)).await
     }
 }

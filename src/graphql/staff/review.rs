@@ -1,5 +1,7 @@
 //! The review queue.
 
+use std::collections::BTreeSet;
+
 use async_graphql::{Context, Enum, ID, Object, Subscription};
 use entity::review_case::{Kind, Model};
 use entity::{PostId, report};
@@ -9,6 +11,7 @@ use super::by_id;
 use super::record::PostRecord;
 use crate::features::accounts::members::MemberById;
 use crate::features::audit::{AuditPage, EntryById};
+use crate::features::moderation::cases::quote_profile;
 use crate::features::moderation::queue::{CaseById, CaseCount, CasePage, ReportsOf};
 use crate::features::posts::withholding::AnyPost;
 use crate::graphql::connection::{AuditEntryConnection, ReviewCaseConnection};
@@ -16,7 +19,7 @@ use crate::graphql::context::{Execution, Fact, translated};
 use crate::graphql::id::{self, GlobalId};
 use crate::graphql::live::Gauge;
 use crate::graphql::subscription::is_reading;
-use crate::graphql::types::{DateTime, Nullable, User, related, wraps};
+use crate::graphql::types::{DateTime, Nullable, Revision, User, related, wraps};
 use crate::platform::error::{Error, Result};
 
 /// What a filter's id names, which must be a member.
@@ -132,7 +135,25 @@ impl ReviewCase {
 
     /// The one message, as it was typed. Null for the other kinds.
     async fn message_text(&self) -> Option<&str> {
-        self.0.quote.as_deref()
+        self.0.quote.as_deref().filter(|_| self.0.kind == Kind::Message)
+    }
+
+    /// The versions of the post that were reported and have been edited since, oldest first.
+    async fn reported_revisions(&self, ctx: &Context<'_>) -> Result<Vec<Revision>> {
+        let execution = Execution::of(ctx);
+        let key = (self.0.kind == Kind::Post).then_some(AnyPost(PostId(self.0.subject_id)));
+        let Some(post) = related(execution, key).await.transpose()? else { return Ok(Vec::new()) };
+        let reports = execution.loaders.load(ReportsOf(self.0.id)).await?.unwrap_or_default();
+        let numbers: BTreeSet<_> = reports.iter().filter_map(|report| report.revision).collect();
+        Revision::earlier(execution, &post, numbers).await
+    }
+
+    /// The member's names and bio when they were first reported, as plain text. Null if those are
+    /// still the same, and for the other kinds.
+    async fn reported_profile(&self, ctx: &Context<'_>) -> Nullable<&str> {
+        let quote = self.0.quote.as_deref().filter(|_| self.0.kind == Kind::Member)?;
+        let member = Execution::of(ctx).loaders.load(MemberById(self.0.member_id?)).await;
+        member.map(|member| (quote_profile(&*member?) != quote).then_some(quote)).transpose()
     }
 
     /// Why it is held, as plain text. Null if it was only reported, and so is in sight.

@@ -145,4 +145,9 @@ impl WebhookDelivery {
     async fn attempted_at(&self) -> Option<DateTime> {
         self.0.attempted_at.map(DateTime)
     }
+
+    /// When it will be tried again. Null unless it is PENDING after a failure.
+    async fn retry_at(&self) -> Option<DateTime> {
+        self.0.retry_at.map(DateTime)
+    }
 }

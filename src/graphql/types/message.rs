@@ -124,6 +124,8 @@ pub enum MessageChange {
     Deleted,
     /// The viewer deleted the message and all before it.
     Cleared,
+    /// A moderator approved the viewer's held message.
+    Approved,
 }
 
 /// One step of the viewer's message stream.

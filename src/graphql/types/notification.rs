@@ -6,10 +6,12 @@ use super::date_time::DateTime;
 use super::upload::body_text;
 use super::{Nullable, Post, Question, User, related, wraps};
 use crate::features::accounts::members::MemberById;
+use crate::features::audit::EntryById;
 use crate::features::moderation::administration::AnnouncementById;
 use crate::features::posts::lookups::PostById;
 use crate::graphql::context::{Execution, Fact};
 use crate::graphql::id::{self, GlobalId};
+use crate::graphql::staff::audit::ModerationNotice;
 use crate::graphql::staff::record::PostRecord;
 use crate::platform::error::Result;
 
@@ -37,6 +39,10 @@ pub enum NotificationKind {
     Announcement,
     /// A moderator hid the viewer's post. `hiddenPost` has it, with the reason.
     PostHidden,
+    /// A moderator approved the viewer's held post, or showed their hidden one again.
+    PostApproved,
+    /// A moderator removed something else of the viewer's. `moderation` says what, and why.
+    Moderated,
 }
 
 wraps!(Notification, entity::notification::Model);
@@ -54,13 +60,18 @@ impl Notification {
         self.0.kind.into()
     }
 
-    /// Who did it, or the latest of them. Null when the account is gone or blocked, and for what staff did.
+    /// Who did it, or the latest of them. Null when the account is gone, blocked or removed as
+    /// a spammer, and for what staff did.
     async fn actor(&self, ctx: &Context<'_>) -> Nullable<User> {
         let (execution, actor) = (Execution::of(ctx), self.0.actor_id?);
-        match execution.holds(Fact::Blocks(actor)).await {
-            Ok(is_blocked) => related(execution, (!is_blocked).then_some(MemberById(actor))).await,
-            Err(error) => Some(Err(error)),
-        }
+        let welcome = async {
+            if execution.holds(Fact::Blocks(actor)).await? {
+                return Ok(None);
+            }
+            let actor = execution.loaders.load(MemberById(actor)).await?;
+            Ok(actor.filter(|actor| !actor.is_spammer).map(User::from))
+        };
+        welcome.await.transpose()
     }
 
     /// How many did it. Upvotes on one post merge into one notification.
@@ -73,7 +84,7 @@ impl Notification {
         related(Execution::of(ctx), self.0.question_id.map(PostById)).await
     }
 
-    /// The post that was written, upvoted or accepted.
+    /// The post that was written, upvoted, accepted or approved.
     async fn post(&self, ctx: &Context<'_>) -> Nullable<Post> {
         related(Execution::of(ctx), self.0.post_id.map(PostById)).await
     }
@@ -91,6 +102,12 @@ impl Notification {
     async fn hidden_post(&self, ctx: &Context<'_>) -> Nullable<PostRecord> {
         let post = (self.0.kind == Kind::PostHidden).then_some(PostId(self.0.subject_id))?;
         PostRecord::for_viewer(Execution::of(ctx), Some(post)).await
+    }
+
+    /// Null for the other kinds.
+    async fn moderation(&self, ctx: &Context<'_>) -> Nullable<ModerationNotice> {
+        let entry = (self.0.kind == Kind::Moderated).then_some(EntryById(self.0.subject_id));
+        related(Execution::of(ctx), entry).await
     }
 
     /// Whether the viewer has read it.

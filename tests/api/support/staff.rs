@@ -13,6 +13,20 @@ impl Site {
 }
 
 impl Client {
+    /// For an administrator: a new member with that role.
+    pub async fn new_moderator(&self, node: &Client) -> Self {
+        let moderator = node.member("moderator").await;
+        self.change("setRole", json!({ "userId": moderator.id().await, "role": "MODERATOR" }))
+            .await;
+        moderator
+    }
+
+    /// Edits the body of a post at this revision, and returns the post's state.
+    pub async fn edit_body(&self, post: &Value, revision: i32, body: &str) -> Value {
+        let input = json!({ "postId": post, "baseRevision": revision, "body": body });
+        self.mutate("editPost", input, "post { state }").await["post"]["state"].take()
+    }
+
     pub async fn list_words(&self, words: &[(&str, &str)]) {
         for (word, rule) in words {
             self.change("setWords", json!({ "words": [word], "rule": rule })).await;

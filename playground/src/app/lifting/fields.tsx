@@ -1,19 +1,27 @@
-import type { ComponentProps } from "react";
+import { useState, type ComponentProps } from "react";
 
 import { Field, Select } from "../ui/Form.tsx";
 import { t } from "./strings.ts";
-import { useUnit } from "./units.ts";
+import { convertWeight, useUnit } from "./units.ts";
 
-/** It sets no range: the server knows what is possible, and says so. */
-export function WeightField({ label, ...props }: ComponentProps<typeof Field>) {
+/**
+ * What was typed stays the same weight when the unit changes. It sets no range: the server knows
+ * what is possible, and says so.
+ */
+export function WeightField({ name, label }: { name: string; label: string }) {
+  const unit = useUnit();
+  const [typed, setTyped] = useState({ text: "", unit });
+  const needsConverting = typed.text !== "" && typed.unit !== unit;
   return (
     <Field
-      label={t.inUnit(label, t.units[useUnit()])}
+      name={name}
+      label={t.inUnit(label, t.units[unit])}
       type="number"
       inputMode="decimal"
       step="any"
       required
-      {...props}
+      value={needsConverting ? convertWeight(Number(typed.text), typed.unit, unit) : typed.text}
+      onChange={({ target }) => setTyped({ text: target.value, unit })}
     />
   );
 }

@@ -20,5 +20,9 @@ export function chooseUnit(unit: WeightUnit) {
   unitVar(unit);
 }
 
+/** To two decimals. */
+export const convertWeight = (weight: number, from: WeightUnit, to: WeightUnit) =>
+  Math.round((100 * weight * KILOGRAMS_IN[from]) / KILOGRAMS_IN[to]) / 100;
+
 export const formatWeight = (weight: number, unit: WeightUnit, decimals?: number) =>
   `${formatNumber(weight, decimals)}\u00a0${t.units[unit]}`;

@@ -8,12 +8,14 @@ import {
   MessageSquareText,
   Reply,
   Rss,
+  ShieldAlert,
+  ShieldCheck,
   UserRoundPlus,
   type LucideIcon,
 } from "lucide-react";
 import { Link } from "react-router";
 
-import type { NotificationKind } from "../api/schema.generated.ts";
+import type { AuditAct, NotificationKind } from "../api/schema.generated.ts";
 import { paths } from "../paths.ts";
 import { excerptOf } from "../ui/excerpt.ts";
 import { ServerHtml } from "../ui/ServerHtml.tsx";
@@ -34,11 +36,15 @@ const ICONS: Record<NotificationKind, LucideIcon> = {
   FOLLOWED_QUESTION: Rss,
   ANNOUNCEMENT: Megaphone,
   POST_HIDDEN: EyeOff,
+  POST_APPROVED: ShieldCheck,
+  MODERATED: ShieldAlert,
 };
 
+const MODERATOR_ACTS: Partial<Record<AuditAct, string>> = t.moderatorActs;
+
 export function NotificationItem({ notification }: { notification: NotificationFragment }) {
-  const { id, kind, isRead, actor, actorCount, question, post, announcement, hiddenPost } =
-    notification;
+  const { id, kind, isRead, actor, actorCount, question, post } = notification;
+  const { announcement, hiddenPost, moderation } = notification;
   const markRead = useMarkRead();
   function read() {
     if (!isRead) markRead({ notificationId: id }, [notification]).catch(toastError);
@@ -47,13 +53,15 @@ export function NotificationItem({ notification }: { notification: NotificationF
   const Icon = ICONS[kind];
   const name = actor?.displayName ?? t.someone;
   const who = actorCount > 1 ? t.andOthers(name, actorCount - 1) : name;
+  const moderatedPost = hiddenPost ?? moderation?.post;
+  const reason = (hiddenPost ?? moderation)?.reason;
   const postId = (post ?? question)?.id;
   return (
     <li className={isRead ? "notification" : "notification unread"}>
       <Icon />
       <div>
         <p>
-          {kind !== "ANNOUNCEMENT" && kind !== "POST_HIDDEN" && (
+          {actorCount > 0 && (
             <>
               {actor ? (
                 <Link className="actor" to={paths.user(actor.username)} onClick={read}>
@@ -64,7 +72,7 @@ export function NotificationItem({ notification }: { notification: NotificationF
               )}{" "}
             </>
           )}
-          {t.acts[kind]}
+          {(moderation && MODERATOR_ACTS[moderation.act]) ?? t.acts[kind]}
         </p>
         {question && postId && (
           <Link className="notification-subject" to={paths.post(postId)} onClick={read}>
@@ -75,18 +83,19 @@ export function NotificationItem({ notification }: { notification: NotificationF
           <p className="notification-excerpt">{excerptOf(post.bodyHtml)}</p>
         )}
         {announcement && <ServerHtml html={announcement.bodyHtml} />}
-        {hiddenPost && (
-          <>
-            <Link
-              className="notification-subject"
-              to={paths.post(hiddenPost.postId)}
-              onClick={read}
-            >
-              {hiddenPost.title ?? excerptOf(hiddenPost.bodyHtml)}
-            </Link>
-            {hiddenPost.reason && <p>{t.reason(hiddenPost.reason)}</p>}
-            {hiddenPost.state === "VISIBLE" && <p>{t.shownAgain}</p>}
-          </>
+        {moderatedPost && (
+          <Link
+            className="notification-subject"
+            to={paths.post(moderatedPost.postId)}
+            onClick={read}
+          >
+            {moderatedPost.title ?? excerptOf(moderatedPost.bodyHtml)}
+          </Link>
+        )}
+        {reason && <p>{t.reason(reason)}</p>}
+        {hiddenPost?.state === "VISIBLE" && <p>{t.shownAgain}</p>}
+        {moderation?.act === "RESET_USERNAME" && moderation.user && (
+          <p>{t.signInAs(moderation.user.username)}</p>
         )}
         <Time at={notification.createdAt} />
       </div>

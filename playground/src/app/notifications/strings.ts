@@ -29,6 +29,8 @@ export const t = localize({
       FOLLOWED_QUESTION: "Followed questions",
       ANNOUNCEMENT: "Announcements",
       POST_HIDDEN: "Hidden posts",
+      POST_APPROVED: "Approved posts",
+      MODERATED: "Other moderation",
     },
     acts: {
       ANSWER: "answered your question",
@@ -41,7 +43,16 @@ export const t = localize({
       FOLLOWED_QUESTION: "answered a question that you follow",
       ANNOUNCEMENT: "An announcement to all members",
       POST_HIDDEN: "A moderator hid your post",
+      POST_APPROVED: "A moderator approved your post",
+      MODERATED: "A moderator removed something of yours",
     },
+    moderatorActs: {
+      REMOVE_MESSAGE: "A moderator deleted a message that you sent",
+      CLEAR_PROFILE: "A moderator cleared your display name, bio and picture",
+      RESET_USERNAME: "A moderator reset your username",
+      HIDE_REVISION: "A moderator hid an earlier version of your post",
+    },
+    signInAs: (username: string) => `You now sign in as ${username}.`,
   },
   "zh-Hans": {
     title: "通知",
@@ -70,6 +81,8 @@ export const t = localize({
       FOLLOWED_QUESTION: "关注的问题",
       ANNOUNCEMENT: "公告",
       POST_HIDDEN: "内容被隐藏",
+      POST_APPROVED: "内容通过审核",
+      MODERATED: "其他处理",
     },
     acts: {
       ANSWER: "回答了你的问题",
@@ -82,6 +95,15 @@ export const t = localize({
       FOLLOWED_QUESTION: "回答了你关注的问题",
       ANNOUNCEMENT: "全站公告",
       POST_HIDDEN: "版主隐藏了你的内容",
+      POST_APPROVED: "你的内容已通过审核",
+      MODERATED: "版主处理了你的内容",
     },
+    moderatorActs: {
+      REMOVE_MESSAGE: "版主删除了你发送的一条私信",
+      CLEAR_PROFILE: "版主清空了你的昵称、简介和头像",
+      RESET_USERNAME: "版主重置了你的用户名",
+      HIDE_REVISION: "版主隐藏了你的内容的一个历史版本",
+    },
+    signInAs: (username) => `你现在的登录名是 ${username}。`,
   },
 });

@@ -3,10 +3,13 @@ import { diffArrays } from "diff";
 import { Link, useParams } from "react-router";
 
 import { errorCode } from "../api/errors.ts";
+import { useViewer } from "../session/session.ts";
+import { mayModerate } from "../staff/mayModerate.ts";
 import { LoadMore } from "../ui/LoadMore.tsx";
 import { NotFound, Page } from "../ui/Page.tsx";
 import { QueryState } from "../ui/QueryState.tsx";
 import { Time } from "../ui/Time.tsx";
+import { HideVersionButton } from "./HideVersionButton.tsx";
 import { placeOf } from "./place.ts";
 import { PostHistoryDocument, type VersionFragment } from "./posts.generated.ts";
 import { t } from "./strings.ts";
@@ -19,7 +22,11 @@ const segmenter = new Intl.Segmenter(undefined, { granularity: "word" });
 const words = (text: string) => Array.from(segmenter.segment(text), ({ segment }) => segment);
 const spaced = (tags: string[]) => tags.map((name) => `${name} `);
 
+/** A hidden version comes empty to those who may not read it. */
+const isReadable = ({ isHidden, body }: VersionFragment) => !isHidden || body !== "";
+
 export function HistoryPage() {
+  const viewer = useViewer();
   const query = useQuery(PostHistoryDocument, { variables: { id: useParams().id ?? "" } });
   if (errorCode(query.error) === "BAD_USER_INPUT") return <NotFound />;
   return (
@@ -28,10 +35,17 @@ export function HistoryPage() {
         const place = placeOf(node);
         if (!node || !place || !("revisions" in node)) return <NotFound />;
         const { edges, pageInfo } = node.revisions;
+        const versions = edges.map((edge) => edge.node);
+        const mayHide = mayModerate(viewer, node.author);
         return (
           <Page title={t.history} intro={<Link to={place.path}>{place.title}</Link>}>
-            {edges.map(({ node }, index) => (
-              <Version key={node.id} version={node} previous={edges[index + 1]?.node} />
+            {versions.map((version, index) => (
+              <Version
+                key={version.id}
+                version={version}
+                previous={versions.slice(index + 1).find(({ isHidden }) => !isHidden)}
+                mayHide={mayHide && index > 0}
+              />
             ))}
             <LoadMore pageInfo={pageInfo} fetchMore={query.fetchMore} />
           </Page>
@@ -41,8 +55,12 @@ export function HistoryPage() {
   );
 }
 
-function Version(props: { version: VersionFragment; previous?: VersionFragment }) {
-  const { version, previous = version } = props;
+function Version(props: {
+  version: VersionFragment;
+  previous?: VersionFragment;
+  mayHide: boolean;
+}) {
+  const { version, previous = version, mayHide } = props;
   return (
     <section className="card stack version">
       <div className="row spread">
@@ -51,6 +69,20 @@ function Version(props: { version: VersionFragment; previous?: VersionFragment }
           <Time at={version.createdAt} />
         </span>
       </div>
+      {version.isHidden && <p className="notice warning">{t.versionIsHidden}</p>}
+      {isReadable(version) && <VersionText version={version} previous={previous} />}
+      {mayHide && (
+        <div className="row">
+          <HideVersionButton version={version} />
+        </div>
+      )}
+    </section>
+  );
+}
+
+function VersionText({ version, previous }: Record<"version" | "previous", VersionFragment>) {
+  return (
+    <>
       {version.title && (
         <h3>
           <Changes from={words(previous.title ?? "")} to={words(version.title)} />
@@ -64,7 +96,7 @@ function Version(props: { version: VersionFragment; previous?: VersionFragment }
           {t.tags} <Changes from={spaced(previous.tags)} to={spaced(version.tags)} />
         </p>
       )}
-    </section>
+    </>
   );
 }
 

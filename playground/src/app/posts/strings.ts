@@ -6,6 +6,11 @@ export const t = localize({
     firstVersion: "As first written",
     version: (number: number) => `Version ${number}`,
     tags: "Tags:",
+    hideVersion: "Hide this version",
+    showVersion: "Show this version again",
+    hideVersionEffect:
+      "Only its author and the staff can read it then. Its author sees the reason, but not your name.",
+    versionIsHidden: "A moderator hid this version.",
     outOfSight: "A post that is out of sight",
     states: {
       HELD: "This waits for a moderator. Others will see it once it is approved.",
@@ -22,6 +27,10 @@ export const t = localize({
     firstVersion: "最初版本",
     version: (number) => `第 ${number} 版`,
     tags: "标签：",
+    hideVersion: "隐藏此版本",
+    showVersion: "恢复此版本",
+    hideVersionEffect: "此后只有作者和版主能看到此版本。作者能看到原因，但看不到你的名字。",
+    versionIsHidden: "此版本已被版主隐藏。",
     outOfSight: "未公开的内容",
     states: {
       HELD: "此内容正在等待版主审核，通过后其他人才能看到。",

@@ -11,7 +11,7 @@ import {
   UsersRound,
   Webhook,
 } from "lucide-react";
-import { Suspense } from "react";
+import { Suspense, type MouseEvent } from "react";
 import { NavLink, Outlet } from "react-router";
 
 import { hasRole, useViewer } from "../session/session.ts";
@@ -31,12 +31,20 @@ const SECTIONS = [
   { path: "settings", Icon: Settings, role: "ADMINISTRATOR" },
 ] as const;
 
+/** By the second click of a double click, the first may have put another row's button under the pointer. */
+function ignoreRepeatedClick(event: MouseEvent) {
+  if (event.detail > 1 && event.target instanceof Element && event.target.closest("button")) {
+    event.preventDefault();
+    event.stopPropagation();
+  }
+}
+
 export function StaffLayout() {
   const viewer = useViewer();
   const caseCount = useSubscription(CaseCountDocument).data?.reviewQueueChanged.caseCount ?? 0;
 
   return (
-    <div className="with-sections staff">
+    <div className="with-sections staff" onClickCapture={ignoreRepeatedClick}>
       <nav className="pills" aria-label={t.staff}>
         <NavLink to="/staff" end>
           <Inbox /> {t.sections.queue} {caseCount > 0 && <span className="count">{caseCount}</span>}

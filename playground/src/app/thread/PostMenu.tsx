@@ -3,8 +3,9 @@ import { useState } from "react";
 import { Link } from "react-router";
 
 import { paths } from "../paths.ts";
-import { hasRole, useViewer } from "../session/session.ts";
+import { useViewer } from "../session/session.ts";
 import { useMembersOnly } from "../session/useSignIn.ts";
+import { mayModerate } from "../staff/mayModerate.ts";
 import { Menu } from "../ui/Menu.tsx";
 import { ReportDialog } from "../ui/ReportDialog.tsx";
 import { t as common } from "../ui/strings.ts";
@@ -27,7 +28,7 @@ export function PostMenu({ post, parent, onEdit }: Props) {
   const [dialog, setDialog] = useState<"report" | "delete" | "hide" | "duplicate">();
   const onClose = () => setDialog(undefined);
   const isOwn = viewer !== null && viewer.user.id === post.author?.id;
-  const isStaff = hasRole(viewer, "MODERATOR");
+  const isStaff = mayModerate(viewer, post.author);
   const question = post.__typename === "Question" ? post : null;
 
   return (

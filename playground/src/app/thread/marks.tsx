@@ -6,6 +6,7 @@ import { useState } from "react";
 
 import { accepted, Refusal } from "../api/errors.ts";
 import type { MarkQuestionInput } from "../api/schema.generated.ts";
+import { postIdIn, useQuestionAt } from "../posts/useQuestionAt.ts";
 import { useSimilarQuestions } from "../questions/useSimilarQuestions.ts";
 import { ActionButton } from "../ui/ActionButton.tsx";
 import { FormDialog } from "../ui/Dialog.tsx";
@@ -50,10 +51,18 @@ export function MarkButtons(props: { question: Thread; onDuplicate: () => void }
   );
 }
 
+/** The other questions that some words, or a pasted address, may mean. */
+function useOriginals(typed: string, duplicateId: string) {
+  const postId = postIdIn(typed);
+  const addressed = useQuestionAt(postId);
+  const similar = useSimilarQuestions(postId ? "" : typed, duplicateId);
+  return addressed && addressed.id !== duplicateId ? [addressed] : similar;
+}
+
 export function DuplicateDialog({ question, onClose }: { question: Thread; onClose: () => void }) {
   const mark = useMark(question.id);
   const [words, setWords] = useState(question.title);
-  const candidates = useSimilarQuestions(useDebounced(words.trim()), question.id);
+  const candidates = useOriginals(useDebounced(words.trim()), question.id);
 
   async function submit({ text }: FormValues) {
     if (!text("original")) {
@@ -73,6 +82,7 @@ export function DuplicateDialog({ question, onClose }: { question: Thread; onClo
         name="words"
         type="search"
         label={t.findOriginal}
+        hint={t.findOriginalHint}
         value={words}
         onChange={(event) => setWords(event.target.value)}
         maxLength={256}

@@ -9,10 +9,10 @@ use super::{body_text, question, text};
 use crate::features::posts::lookups::Text;
 use crate::features::posts::revisions::{EarlierRevision, RevisionBody, RevisionSummary};
 use crate::graphql::connection::{List, RevisionConnection, Slice};
-use crate::graphql::context::Execution;
+use crate::graphql::context::{Execution, Fact};
 use crate::graphql::id::{self, GlobalId};
 use crate::graphql::types::date_time::DateTime;
-use crate::graphql::types::wraps;
+use crate::graphql::types::{Nullable, wraps};
 use crate::platform::error::Result;
 use crate::platform::page::{Page, Place};
 
@@ -49,6 +49,28 @@ pub struct Revision {
 }
 
 impl Revision {
+    /// Those of these versions that an edit has replaced.
+    pub async fn earlier(
+        execution: &Execution,
+        post: &Arc<Model>,
+        numbers: impl IntoIterator<Item = i32>,
+    ) -> Result<Vec<Self>> {
+        let numbers = numbers.into_iter().filter(|number| *number < post.revision);
+        let keys = numbers.map(|number| EarlierRevision { post: post.id, number });
+        let rows = execution.loaders.load_many(keys.collect()).await?.into_iter().flatten();
+        Ok(rows.map(|row| Self { post: post.clone(), earlier: Some(row) }).collect())
+    }
+
+    fn was_hidden(&self) -> bool {
+        self.earlier.as_ref().is_some_and(|row| row.is_hidden)
+    }
+
+    async fn is_readable(&self, execution: &Execution) -> Result<bool> {
+        Ok(!self.was_hidden()
+            || self.post.author_id.is_some_and(|author| execution.viewer_is(author))
+            || execution.holds(Fact::MayModerate).await?)
+    }
+
     fn ordinal(&self) -> i32 {
         self.earlier.as_ref().map_or(self.post.revision, |row| row.number)
     }
@@ -59,7 +81,7 @@ impl Revision {
 impl Revision {
     /// Opaque, and unique across all types.
     async fn id(&self) -> ID {
-        id::encode("Revision", &[self.post.id.0, self.ordinal().into()]).into()
+        id::encode(id::REVISION, &[self.post.id.0, self.ordinal().into()]).into()
     }
 
     /// 1 for the post as it was first written.
@@ -67,15 +89,23 @@ impl Revision {
         self.ordinal()
     }
 
+    /// A moderator hid it. Its title, body and tags are then empty, except to its author and moderators.
+    async fn is_hidden(&self) -> bool {
+        self.was_hidden()
+    }
+
     /// Plain text. Null unless the post is a question.
-    async fn title(&self) -> Option<&str> {
-        self.earlier.as_ref().map_or(&self.post.title, |row| &row.title).as_deref()
+    async fn title(&self, ctx: &Context<'_>) -> Nullable<&str> {
+        let title = self.earlier.as_ref().map_or(&self.post.title, |row| &row.title).as_deref()?;
+        let is_readable = self.is_readable(Execution::of(ctx)).await;
+        Some(is_readable.map(|is_readable| if is_readable { title } else { "" }))
     }
 
     /// Markdown.
     async fn body(&self, ctx: &Context<'_>) -> Result<String> {
         let execution = Execution::of(ctx);
         match &self.earlier {
+            Some(_) if !self.is_readable(execution).await? => Ok(String::new()),
             Some(row) => {
                 let key = RevisionBody(EarlierRevision { post: row.post_id, number: row.number });
                 body_text(execution, &execution.loaders.load(key).await?.unwrap_or_default()).await
@@ -87,6 +117,7 @@ impl Revision {
     /// The names of its tags.
     async fn tags(&self, ctx: &Context<'_>) -> Result<Vec<String>> {
         Ok(match &self.earlier {
+            Some(_) if !self.is_readable(Execution::of(ctx)).await? => Vec::new(),
             Some(row) => row.tags.split_whitespace().map(str::to_owned).collect(),
             None => question::tags(Execution::of(ctx), &self.post)
                 .await?

@@ -50,9 +50,9 @@ commentable_object! {
             self.0.is_locked
         }
 
-        /// Whether it is closed to answers as a duplicate.
-        async fn is_duplicate(&self) -> bool {
-            self.0.duplicate_of_id.is_some()
+        /// Whether it is closed to answers as a duplicate. It is open while its original is out of sight.
+        async fn is_duplicate(&self, ctx: &Context<'_>) -> Result<bool> {
+            has_original(Execution::of(ctx), &self.0).await
         }
 
         /// The question that it duplicates, while that is in sight.
@@ -63,7 +63,8 @@ commentable_object! {
         /// Whether the viewer may answer it.
         async fn viewer_can_answer(&self, ctx: &Context<'_>) -> Result<bool> {
             let execution = Execution::of(ctx);
-            Ok(execution.viewer_may(|_| access::closure(&self.0).is_none())
+            let closure = access::closure(&self.0, has_original(execution, &self.0).await?);
+            Ok(execution.viewer_may(|_| closure.is_none())
                 && (!self.0.is_locked || execution.holds(Fact::MayModerate).await?))
         }
 
@@ -137,6 +138,12 @@ commentable_object! {
             Execution::of(ctx).viewer_may(|is| access::may_accept_answers(&self.0, is))
         }
     }
+}
+
+async fn has_original(execution: &Execution, question: &Model) -> Result<bool> {
+    let Some(original) = question.duplicate_of_id else { return Ok(false) };
+    // Boxed, so that it adds little to the future of every question in a list.
+    Ok(Box::pin(execution.loaders.load(PostById(original))).await?.is_some())
 }
 
 pub(super) async fn tags(

@@ -2,6 +2,7 @@ import { Link } from "react-router";
 
 import { paths } from "../../paths.ts";
 import { hasRole, useViewer } from "../../session/session.ts";
+import { mayModerate } from "../../staff/mayModerate.ts";
 import { UserLink } from "../../ui/UserLink.tsx";
 import { describeLift } from "../lifts/describeLift.ts";
 import { t as lifts } from "../lifts/strings.ts";
@@ -50,7 +51,9 @@ export function Standings({ edges, heading, format }: Props) {
               <td className="number">{format(value)}</td>
               {isStaff && (
                 <td className="actions">
-                  {user && <StandingMenu user={user} lifts={countedLifts} />}
+                  {user && mayModerate(viewer, user) && (
+                    <StandingMenu user={user} lifts={countedLifts} />
+                  )}
                 </td>
               )}
             </tr>

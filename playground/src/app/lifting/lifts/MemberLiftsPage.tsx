@@ -3,7 +3,8 @@ import { useParams } from "react-router";
 
 import type { UserLinkFragment } from "../../api/fragments.generated.ts";
 import { useListQuery } from "../../api/useListQuery.ts";
-import { hasRole, useViewer } from "../../session/session.ts";
+import { useViewer } from "../../session/session.ts";
+import { mayModerate } from "../../staff/mayModerate.ts";
 import { NotFound, Page } from "../../ui/Page.tsx";
 import { QueryState } from "../../ui/QueryState.tsx";
 import { UserLink } from "../../ui/UserLink.tsx";
@@ -25,7 +26,7 @@ export function MemberLiftsPage() {
 
 function MemberLifts({ user }: { user: UserLinkFragment }) {
   const query = useListQuery(LiftsDocument, { userId: user.id, unit: useUnit() });
-  const isStaff = hasRole(useViewer(), "MODERATOR");
+  const isStaff = mayModerate(useViewer(), user);
   return (
     <Page title={t.recorded} intro={<UserLink user={user} />} actions={<UnitSwitch />}>
       <LiftList query={query} action={(lift) => isStaff && <StrikeButton lift={lift} />} />

@@ -17,7 +17,8 @@ const KINDS = ["SQUAT", "BENCH_PRESS", "DEADLIFT"] as const satisfies LiftKind[]
 
 export function RecordForm({ lastSex }: { lastSex?: Sex }) {
   const unit = useUnit();
-  const [weight, setWeight] = useState("");
+  // The key of the weight field, which is emptied for the next lift.
+  const [recorded, setRecorded] = useState(0);
   const [sex, setSex] = useState<string>();
   // It changes whenever the form does, so sending the same lift twice records one.
   const [clientKey, setClientKey] = useState(newClientKey);
@@ -29,14 +30,14 @@ export function RecordForm({ lastSex }: { lastSex?: Sex }) {
   async function record({ text }: FormValues) {
     const input = {
       kind: text("kind") as LiftKind,
-      weight: Number(weight),
+      weight: Number(text("weight")),
       bodyweight: Number(text("bodyweight")),
       sex: text("sex") as Sex,
       unit,
       clientKey,
     };
     accepted((await recordLift({ variables: { input } })).data?.recordLift);
-    setWeight("");
+    setRecorded(recorded + 1);
     toast(t.saved);
   }
 
@@ -50,12 +51,7 @@ export function RecordForm({ lastSex }: { lastSex?: Sex }) {
             </option>
           ))}
         </Select>
-        <WeightField
-          name="weight"
-          label={lifting.weight}
-          value={weight}
-          onChange={({ target }) => setWeight(target.value)}
-        />
+        <WeightField key={recorded} name="weight" label={lifting.weight} />
         <WeightField name="bodyweight" label={lifting.bodyweight} />
         <SexSelect value={sex ?? lastSex ?? ""} onChange={({ target }) => setSex(target.value)} />
       </div>

@@ -1,6 +1,6 @@
 import type { TypedDocumentNode } from "@apollo/client";
 import { useApolloClient } from "@apollo/client/react";
-import { Ban, Shield, ShieldX, Timer, Undo2 } from "lucide-react";
+import { AtSign, Ban, Shield, ShieldX, Timer, Undo2 } from "lucide-react";
 import { useState } from "react";
 
 import { accepted } from "../../api/errors.ts";
@@ -16,6 +16,7 @@ import {
   BanUserDocument,
   ReinstateUserDocument,
   RemoveSpammerDocument,
+  ResetUsernameDocument,
   SetRoleDocument,
   SuspendUserDocument,
   type StandingChangeFragment,
@@ -23,7 +24,14 @@ import {
 } from "./members.generated.ts";
 import { t } from "./strings.ts";
 
-const ICONS = { role: Shield, reinstate: Undo2, suspend: Timer, ban: Ban, spammer: ShieldX };
+const ICONS = {
+  role: Shield,
+  reinstate: Undo2,
+  username: AtSign,
+  suspend: Timer,
+  ban: Ban,
+  spammer: ShieldX,
+};
 type Act = keyof typeof ICONS;
 
 const SUSPENSION_HOURS = [1, 24, 3 * 24, 7 * 24, 30 * 24, 365 * 24];
@@ -38,6 +46,7 @@ export function MemberActions({ user, inMenu }: { user: StandingFragment; inMenu
   const isOffered: Record<Act, boolean> = {
     role: hasRole(viewer, "ADMINISTRATOR"),
     reinstate: maySanction && suspension !== null,
+    username: maySanction,
     suspend: maySanction && !isBanned,
     ban: maySanction && !isBanned,
     spammer: maySanction && !suspension?.isSpammer,
@@ -76,6 +85,14 @@ function ActDialog(props: { act: Act; user: StandingFragment; onClose: () => voi
 
   const dialog = { title: t.titles[act](user.displayName), submitLabel: t.acts[act], onClose };
   switch (act) {
+    case "username":
+      return (
+        <ReasonDialog
+          {...dialog}
+          effect={t.effects.username}
+          onSubmit={(reason) => change(ResetUsernameDocument, { userId, reason })}
+        />
+      );
     case "suspend":
       return (
         <ReasonDialog

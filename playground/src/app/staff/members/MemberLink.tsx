@@ -6,6 +6,8 @@ import { Avatar } from "../../ui/UserLink.tsx";
 import type { StandingFragment } from "./members.generated.ts";
 import { t } from "./strings.ts";
 
+export const memberPath = (username: string) => `/staff/members/${encodeURIComponent(username)}`;
+
 interface Props {
   user: UserLinkFragment | null;
   /** 0 for none. */
@@ -16,7 +18,7 @@ interface Props {
 export function MemberLink({ user, avatarSize = 22 }: Props) {
   if (!user) return <span className="muted">{common.formerMember}</span>;
   return (
-    <Link className="user-link" to={`/staff/members/${encodeURIComponent(user.username)}`}>
+    <Link className="user-link" to={memberPath(user.username)}>
       {avatarSize > 0 && <Avatar user={user} size={avatarSize} />}
       <bdi>{user.displayName}</bdi>
     </Link>

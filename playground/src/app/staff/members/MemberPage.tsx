@@ -1,5 +1,5 @@
 import { useQuery } from "@apollo/client/react";
-import { Link, useParams } from "react-router";
+import { Link, Navigate, useParams } from "react-router";
 
 import { formatDate, formatDateTime, formatNumber } from "../../i18n/format.ts";
 import { paths } from "../../paths.ts";
@@ -9,7 +9,7 @@ import { QueryState } from "../../ui/QueryState.tsx";
 import { Avatar } from "../../ui/UserLink.tsx";
 import { AuditLog } from "../log/AuditLog.tsx";
 import { MemberActions } from "./MemberActions.tsx";
-import { StandingBadge } from "./MemberLink.tsx";
+import { memberPath, StandingBadge } from "./MemberLink.tsx";
 import { StaffMemberDocument, type StaffMemberQuery } from "./members.generated.ts";
 import { t } from "./strings.ts";
 
@@ -18,7 +18,12 @@ export function MemberPage() {
   const query = useQuery(StaffMemberDocument, { variables: { username } });
   return (
     <QueryState query={query}>
-      {({ user }) => (user ? <Member user={user} /> : <NotFound />)}
+      {({ user }) => {
+        if (!user) return <NotFound />;
+        // The address follows a username that is reset.
+        if (user.username !== username) return <Navigate to={memberPath(user.username)} replace />;
+        return <Member user={user} />;
+      }}
     </QueryState>
   );
 }

@@ -28,6 +28,7 @@ export const t = localize({
     acts: {
       role: "Change role",
       reinstate: "Reinstate",
+      username: "Reset username",
       suspend: "Suspend",
       ban: "Ban",
       spammer: "Remove as a spammer",
@@ -35,12 +36,15 @@ export const t = localize({
     titles: {
       role: (name: string) => `The role of ${name}`,
       reinstate: (name: string) => `Reinstate ${name}?`,
+      username: (name: string) => `Reset the username of ${name}?`,
       suspend: (name: string) => `Suspend ${name}?`,
       ban: (name: string) => `Ban ${name}?`,
       spammer: (name: string) => `Remove ${name} as a spammer?`,
     },
     effects: {
       reinstate: "They can sign in and write again, and whatever was set aside returns.",
+      username:
+        "It becomes one like user-42, which they sign in with until they choose another. They see the reason, but not your name.",
       suspend: "They can still sign in and read, but not write. They see the reason.",
       ban: "They are signed out everywhere and cannot sign in. Their posts stay. They see the reason.",
       spammer:
@@ -49,6 +53,7 @@ export const t = localize({
     done: {
       role: (name: string) => `The role of ${name} is saved.`,
       reinstate: (name: string) => `${name} is reinstated.`,
+      username: () => "The username is reset.",
       suspend: (name: string) => `${name} is suspended.`,
       ban: (name: string) => `${name} is banned.`,
       spammer: (name: string) => `${name} is removed as a spammer.`,
@@ -84,6 +89,7 @@ export const t = localize({
     acts: {
       role: "更改角色",
       reinstate: "解除处罚",
+      username: "重置用户名",
       suspend: "禁言",
       ban: "封禁",
       spammer: "按垃圾账号清理",
@@ -91,12 +97,15 @@ export const t = localize({
     titles: {
       role: (name) => `${name} 的角色`,
       reinstate: (name) => `解除对 ${name} 的处罚？`,
+      username: (name) => `重置 ${name} 的用户名？`,
       suspend: (name) => `禁言 ${name}？`,
       ban: (name) => `封禁 ${name}？`,
       spammer: (name) => `将 ${name} 按垃圾账号清理？`,
     },
     effects: {
       reinstate: "该成员可以重新登录和发言，被清理的内容也会恢复。",
+      username:
+        "用户名将改为 user-42 这样的形式，在另取新名之前须用它登录。对方能看到原因，但看不到你的名字。",
       suspend: "该成员仍可登录和浏览，但不能发言。对方能看到原因。",
       ban: "该成员将在所有设备上退出且无法再登录，已发布的内容保留。对方能看到原因。",
       spammer: "该成员将被封禁，其内容、投票和个人资料一并撤下。此操作可以撤销。",
@@ -104,6 +113,7 @@ export const t = localize({
     done: {
       role: (name) => `已保存 ${name} 的角色。`,
       reinstate: (name) => `已解除对 ${name} 的处罚。`,
+      username: () => "用户名已重置。",
       suspend: (name) => `已禁言 ${name}。`,
       ban: (name) => `已封禁 ${name}。`,
       spammer: (name) => `已将 ${name} 按垃圾账号清理。`,

@@ -4,21 +4,31 @@ import { useState } from "react";
 
 import { accepted } from "../../api/errors.ts";
 import type { Verdict } from "../../api/schema.generated.ts";
+import { useViewer } from "../../session/session.ts";
 import { ActionButton } from "../../ui/ActionButton.tsx";
 import { ReasonDialog } from "../../ui/ReasonDialog.tsx";
 import { t as common } from "../../ui/strings.ts";
 import { Time } from "../../ui/Time.tsx";
 import { toast } from "../../ui/toast.ts";
-import { Avatar } from "../../ui/UserLink.tsx";
+import { mayModerate } from "../mayModerate.ts";
 import { MemberActions } from "../members/MemberActions.tsx";
 import { MemberLink, StandingBadge } from "../members/MemberLink.tsx";
-import { PostText } from "../posts/PostText.tsx";
 import { t as posts } from "../posts/strings.ts";
+import { CaseSubject } from "./CaseSubject.tsx";
 import { SettleCaseDocument, type ReviewCaseFragment } from "./queue.generated.ts";
 import { t } from "./strings.ts";
+import { useIsSteady } from "./useIsSteady.ts";
 
-export function Case({ reviewCase }: { reviewCase: ReviewCaseFragment }) {
-  const { id, kind, user, post, messageText, heldFor, reports, createdAt } = reviewCase;
+export function Case({
+  reviewCase,
+  position,
+}: {
+  reviewCase: ReviewCaseFragment;
+  position: number;
+}) {
+  const { id, kind, user, post, heldFor, reports, createdAt } = reviewCase;
+  const mayAct = mayModerate(useViewer(), user);
+  const isSteady = useIsSteady(position);
   const [isRemoving, setIsRemoving] = useState(false);
   const [settleCase] = useMutation(SettleCaseDocument);
 
@@ -39,17 +49,7 @@ export function Case({ reviewCase }: { reviewCase: ReviewCaseFragment }) {
         </span>
       </div>
 
-      {post && <PostText record={post} />}
-      {messageText !== null && <p className="quoted plain-text">{messageText}</p>}
-      {kind === "MEMBER" && user && (
-        <div className="quoted member-heading">
-          <Avatar user={user} size={56} />
-          <div>
-            <strong>{user.displayName}</strong> <bdi className="muted">@{user.username}</bdi>
-            <p className="plain-text">{user.bio}</p>
-          </div>
-        </div>
-      )}
+      <CaseSubject reviewCase={reviewCase} mayAct={mayAct} />
 
       <ul className="grounds">
         {heldFor && (
@@ -71,15 +71,23 @@ export function Case({ reviewCase }: { reviewCase: ReviewCaseFragment }) {
         ))}
       </ul>
 
-      <div className="row">
-        <ActionButton action={() => settle("KEEP")}>
-          <Check /> {heldFor ? t.approve : t.keep}
-        </ActionButton>
-        <button className="button danger" onClick={() => setIsRemoving(true)}>
-          {t.remove[kind]}
-        </button>
-        {user && <MemberActions user={user} inMenu />}
-      </div>
+      {mayAct ? (
+        <div className="row">
+          <ActionButton disabled={!isSteady} action={() => settle("KEEP")}>
+            <Check /> {heldFor ? t.approve : t.keep}
+          </ActionButton>
+          <button
+            className="button danger"
+            disabled={!isSteady}
+            onClick={() => setIsRemoving(true)}
+          >
+            {t.remove[kind]}
+          </button>
+          {user && <MemberActions user={user} inMenu />}
+        </div>
+      ) : (
+        <p className="muted small">{t.ownCase}</p>
+      )}
       {isRemoving && (
         <ReasonDialog
           title={t.remove[kind]}

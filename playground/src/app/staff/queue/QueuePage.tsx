@@ -23,8 +23,8 @@ export function QueuePage() {
           const { cases, caseCount } = queue;
           return (
             <>
-              {cases.edges.map(({ node }) => (
-                <Case key={node.id} reviewCase={node} />
+              {cases.edges.map(({ node }, position) => (
+                <Case key={node.id} reviewCase={node} position={position} />
               ))}
               {caseCount > SHOWN && <p className="notice">{t.more(caseCount - SHOWN)}</p>}
             </>

@@ -36,7 +36,7 @@ export function DeliveriesPage() {
   const webhook = webhooks?.find((it) => it.id === id);
   if (webhooks && !webhook) return <NotFound />;
 
-  const names = { all: staff.all, ...t.states };
+  const names = { all: staff.all, ...t.states, PENDING: t.pendingOrFailing };
   const refresh = (
     <ActionButton action={() => query.refetch()}>
       <RefreshCw /> {t.refresh}
@@ -64,7 +64,8 @@ export function DeliveriesPage() {
 }
 
 function DeliveryRow({ delivery }: { delivery: DeliveryFragment }) {
-  const { id, messageId, event, state, attempts, outcome, createdAt, attemptedAt } = delivery;
+  const { id, messageId, event, state, attempts, outcome, createdAt, attemptedAt, retryAt } =
+    delivery;
   const [resendDelivery] = useMutation(ResendDeliveryDocument, { variables: { deliveryId: id } });
 
   async function resend() {
@@ -77,7 +78,11 @@ function DeliveryRow({ delivery }: { delivery: DeliveryFragment }) {
       <div className="stack">
         <div className="row">
           <b>{t.events[event]}</b>
-          <span className={`badge ${TONES[state]}`}>{t.states[state]}</span>
+          {retryAt ? (
+            <span className="badge danger">{t.failing}</span>
+          ) : (
+            <span className={`badge ${TONES[state]}`}>{t.states[state]}</span>
+          )}
           <span className="muted small">
             <Time at={createdAt} />
           </span>
@@ -86,6 +91,7 @@ function DeliveryRow({ delivery }: { delivery: DeliveryFragment }) {
           {attemptedAt && outcome && (
             <p>{t.tried(attempts, formatDateTime(attemptedAt), outcome)}</p>
           )}
+          {retryAt && <p>{t.nextTry(formatDateTime(retryAt))}</p>}
           <code>{messageId}</code>
         </div>
       </div>

@@ -11,6 +11,8 @@ import { SetWordsDocument } from "./words.generated.ts";
 export const RULES = ["MASK", "HOLD", "REJECT", "ALLOW"] as const satisfies WordRule[];
 
 const WORDS_AT_ONCE = 1000;
+/** Line breaks, and all that the server refuses within a word. */
+const SEPARATORS = /[\n\t,，、;；|｜]/;
 
 export function AddWordsDialog({ onAdded, onClose }: { onAdded: () => void; onClose: () => void }) {
   const [setWords] = useMutation(SetWordsDocument);
@@ -18,8 +20,8 @@ export function AddWordsDialog({ onAdded, onClose }: { onAdded: () => void; onCl
   async function submit({ text }: FormValues) {
     const rule = text("rule") as WordRule;
     const words = text("words")
-      .split("\n")
-      .map((line) => line.trim())
+      .split(SEPARATORS)
+      .map((word) => word.trim())
       .filter(Boolean);
     let count = 0;
     try {

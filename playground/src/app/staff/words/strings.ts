@@ -10,7 +10,8 @@ export const t = localize({
     addSubmit: "Add",
     added: (count: number) => `Listed ${counted(count, "word")}.`,
     words: "Words",
-    wordsHint: "One on each line. Case, accents and symbols between letters are ignored.",
+    wordsHint:
+      "One on each line, or separated by commas. Case, accents and symbols between letters are ignored.",
     rule: "Rule",
     rules: { MASK: "Mask", HOLD: "Hold", REJECT: "Reject", ALLOW: "Allow" },
     effects: {
@@ -31,7 +32,7 @@ export const t = localize({
     addSubmit: "添加",
     added: (count) => `已添加 ${count} 个词。`,
     words: "词语",
-    wordsHint: "每行一个。匹配时忽略大小写、全半角和夹在字间的符号。",
+    wordsHint: "每行一个，或用逗号分隔。匹配时忽略大小写、全半角和夹在字间的符号。",
     rule: "处理方式",
     rules: { MASK: "替换", HOLD: "送审", REJECT: "拒绝", ALLOW: "放行" },
     effects: {

@@ -1,0 +1,13 @@
+//! Leaving removed spammers out of a list.
+
+use entity::member::{Column, Entity};
+use sea_orm::sea_query::Expr;
+use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, QuerySelect, QueryTrait};
+
+use crate::platform::db::is_not_among;
+
+/// The filter for rows that name a member or none.
+pub fn is_no_spammer(member: Expr) -> Expr {
+    let spammers = Entity::find().filter(Column::IsSpammer.into_expr());
+    is_not_among(member, spammers.select_only().column(Column::Id).into_query())
+}
