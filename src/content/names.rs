@@ -180,6 +180,9 @@ pub fn tag_name(typed: &str) -> Result<String, String> {
     if is_valid {
         Ok(name)
     } else {
-        Err(format!("A tag has {min} to {max} letters and digits, and may also hold _ - . + and #"))
+        Err(format!(
+            "“{}” cannot be a tag. A tag has {min} to {max} letters and digits, and may also hold _ - . + and #",
+            text::shorten(typed.trim(), 50)
+        ))
     }
 }

@@ -67,6 +67,7 @@ mod startup;
 mod statistics;
 mod structure;
 mod support;
+mod tag_names;
 mod timeline;
 mod translation;
 mod typed_text;

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { before, describe, test } from "node:test";
 
 import { request } from "./support/api.js";
-import { checkBothWidths, submit } from "./support/forms.js";
+import { checkBothWidths, news, problem, submit } from "./support/forms.js";
 import {
   actsAt,
   assertNoInjection,
@@ -14,7 +14,7 @@ import {
   MARKUP,
   question,
 } from "./support/web-posts.js";
-import { checkPage, WebApp } from "./support/web.js";
+import { checkPage, PHONE, WebApp } from "./support/web.js";
 
 const body = (page) => page.getByLabel("Details");
 const tagsBox = (page) => page.getByRole("combobox", { name: "Tags" });
@@ -154,8 +154,95 @@ describe("the editor", () => {
     await tagsBox(page).fill("<script>x</script>,");
     await button(page, "Post your question").click();
     await page.locator("[name=tags][aria-invalid=true]:focus").waitFor();
+    await problem(page, "“<script>x</script>” cannot be a tag.");
     assert.deepEqual(await chosenTags(page), ["<script>x</script>"]);
     assert.equal(await body(page).inputValue(), "Some text");
     await assertNoInjection(page);
+  });
+
+  test("a sixth tag stays, and the member is asked to remove one", async (t) => {
+    const page = await open(t);
+    await tagsBox(page).fill("a,b,c,d,e,f,");
+    await news(page, "A question has at most 5 tags. Remove 1.");
+    await submit(page, { Title: "Six tags", Details: "Too many" }, "Post your question");
+    await problem(page, "A question has at most 5 tags.");
+    await button(page, "Remove a").click();
+    await button(page, "Post your question").click();
+    await heading(page, "Six tags").waitFor();
+    assert.deepEqual(await question(page).locator(".tag").allInnerTexts(), [..."bcdef"]);
+  });
+
+  test("the first press on Post works when the last tag would wrap its field", async (t) => {
+    const page = await app.open(t, "/ask", { as: writer, viewport: PHONE });
+    await page.getByLabel("Title").fill("Wrapping tags");
+    await body(page).fill("Some text");
+    await tagsBox(page).fill("green-tea,a-last-tag-that-needs-its-own-line");
+    await button(page, "Post your question").click();
+    await question(page).getByText("a-last-tag-that-needs-its-own-line").waitFor();
+  });
+
+  test("Enter in the title goes on to the text, and a long title is not cut", async (t) => {
+    const page = await open(t);
+    await body(page).fill("Not ready");
+    await page.getByLabel("Title").fill("Early");
+    await page.keyboard.press("Enter");
+    await page.locator("[name=body]:focus").waitFor();
+
+    await page.getByLabel("Title").clear();
+    await page.keyboard.insertText("x".repeat(210));
+    await page.keyboard.press("Control+Enter");
+    await problem(page, "A title has 2 to 200 characters.");
+    assert.equal((await page.getByLabel("Title").inputValue()).length, 210);
+  });
+
+  /** Pastes a picture, and resolves to its upload's route, which is held back. */
+  async function pasteSlowly(page) {
+    let resolve;
+    const route = new Promise((it) => (resolve = it));
+    await page.route("**/uploads", (candidate) => resolve(candidate));
+    await paste(page);
+    return route;
+  }
+
+  test("a slow upload lands where it was pasted, and leaves the caret alone", async (t) => {
+    const page = await open(t);
+    await body(page).fill("Look:");
+    const route = await pasteSlowly(page);
+    await page.keyboard.type("It is hand!");
+    await page.keyboard.press("ArrowLeft");
+    await route.continue();
+    await news(page, "Markdown works.");
+    await page.keyboard.type("made");
+    assert.match(await body(page).inputValue(), /^Look:\n!\[Image\]\(http\S+\)\nIt is handmade!$/);
+  });
+
+  test("an upload reaches a draft that was left, and says so if a reload broke it", async (t) => {
+    const page = await open(t);
+    await body(page).fill("Look:");
+    const route = await pasteSlowly(page);
+    await link(page.getByRole("banner"), "Tags").click();
+    await heading(page, "Tags").waitFor();
+    await route.continue();
+    await page.goBack();
+    await news(page, "Markdown works.");
+    assert.match(await body(page).inputValue(), /^Look:\n!\[Image\]\(http\S+\)\n$/);
+
+    await pasteSlowly(page);
+    await page.reload();
+    await news(page, "An upload was broken off.");
+  });
+
+  test("an image that is too large is called that", async (t) => {
+    const page = await open(t);
+    await body(page).evaluate((area) => {
+      const dataTransfer = new globalThis.DataTransfer();
+      dataTransfer.items.add(new File([new Uint8Array(22e6)], "a.png", { type: "image/png" }));
+      area.dispatchEvent(new globalThis.DragEvent("drop", { dataTransfer, bubbles: true }));
+    });
+    await problem(page, "The image is larger than 20 MiB.");
+
+    await (await pasteSlowly(page)).fulfill({ status: 413, body: "<h1>From a proxy</h1>" });
+    await problem(page, "The image is too large for this site.");
+    assert.equal(await body(page).inputValue(), "");
   });
 });

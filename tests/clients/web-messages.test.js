@@ -81,7 +81,7 @@ describe("messages", () => {
     await app.restart(async () => {
       await write(first, "During 1");
       await write(first, "During 2");
-      await first.getByText("Not sent.").nth(1).waitFor();
+      await first.getByText("It may not have arrived.").nth(1).waitFor();
     });
     await inLog(second, "During 2").waitFor();
     await write(second, "After");

@@ -94,7 +94,7 @@ describe("a profile", () => {
     await rows(page).getByRole("link", { name: shared.username }).click();
     await page.getByRole("heading", { name: shared.username }).waitFor();
     await follow(page, "Message");
-    await page.waitForURL(`/messages/${shared.username}`);
+    await page.waitForURL(`/messages/with/${shared.id}`);
   });
 
   test("a block ends the follow and the messages, and is lifted in the settings", async (t) => {

@@ -23,14 +23,24 @@ function guarded(open: () => Storage) {
         console.warn(error);
       }
     },
-    removeAll(prefix: string) {
+    entries(prefix: string) {
       try {
-        for (const key of Object.keys(open())) {
-          if (key.startsWith(PREFIX + prefix)) open().removeItem(key);
-        }
-      } catch (error) {
-        console.warn(error);
+        return Object.entries<string>(open())
+          .filter(([key]) => key.startsWith(PREFIX + prefix))
+          .map(([key, value]) => [key.slice(PREFIX.length), value] as const);
+      } catch {
+        return [];
       }
+    },
+    removeAll(prefix: string) {
+      for (const [key] of this.entries(prefix)) this.set(key, null);
+    },
+    /** Tells of what other tabs change. */
+    watch(prefix: string, listener: (key: string, value: string | null) => void) {
+      window.addEventListener("storage", ({ key, newValue, storageArea }) => {
+        if (!key?.startsWith(PREFIX + prefix) || storageArea !== open()) return;
+        listener(key.slice(PREFIX.length), newValue);
+      });
     },
   };
 }

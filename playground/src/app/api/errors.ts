@@ -14,6 +14,10 @@ export class Refusal extends Error {
   }
 }
 
+/** What the app refuses by itself, without asking the server. */
+export const refusal = (message: string) =>
+  new Refusal([{ code: "INVALID", field: null, message }]);
+
 export const isRefusedWith = (error: unknown, code: Mistake["code"]) =>
   error instanceof Refusal && error.mistakes.some((mistake) => mistake.code === code);
 
@@ -22,6 +26,12 @@ export function accepted<Payload extends { userErrors: Mistake[] }>(payload: Pay
   if (!payload) throw new Error("The reply has no payload.");
   if (payload.userErrors.length > 0) throw new Refusal(payload.userErrors);
   return payload;
+}
+
+/** For the part of an accepted payload that is null only after a mistake. */
+export function present<Result>(result: Result | null) {
+  if (result === null) throw new Error("The reply has no result.");
+  return result;
 }
 
 /** The server words its messages in the language that the client asks for. */
@@ -41,6 +51,7 @@ export function describeError(error: unknown) {
       return t.unavailable;
     case "FORBIDDEN":
     case "BAD_USER_INPUT":
+    case "TOO_COMPLEX":
       return message ?? t.internal;
     default:
       return t.internal;
@@ -49,3 +60,11 @@ export function describeError(error: unknown) {
 
 export const errorCode = (error: unknown) =>
   CombinedGraphQLErrors.is(error) ? error.errors[0]?.extensions?.code : undefined;
+
+export const needsSignIn = (error: unknown) => errorCode(error) === "UNAUTHENTICATED";
+
+/** Whether a mutation may have been carried out in spite of this error. */
+export function isUnconfirmed(error: unknown) {
+  if (!CombinedGraphQLErrors.is(error)) return !(error instanceof Refusal);
+  return errorCode(error) === "UNAVAILABLE" || errorCode(error) === "INTERNAL";
+}

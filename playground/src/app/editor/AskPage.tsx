@@ -1,18 +1,21 @@
 import { useMutation } from "@apollo/client/react";
 import { useNavigate, useSearchParams } from "react-router";
 
-import { accepted } from "../api/errors.ts";
+import { accepted, present } from "../api/errors.ts";
 import { paths } from "../paths.ts";
 import { QuestionLinks } from "../questions/QuestionLinks.tsx";
 import { useSimilarQuestions } from "../questions/useSimilarQuestions.ts";
 import { RequireViewer } from "../session/RequireViewer.tsx";
-import { Field, Form, Submit } from "../ui/Form.tsx";
 import { Page } from "../ui/Page.tsx";
 import { useDebounced } from "../ui/useDebounced.ts";
 import { AskQuestionDocument } from "./ask.generated.ts";
+import { DraftForm } from "./DraftForm.tsx";
 import { MarkdownEditor } from "./MarkdownEditor.tsx";
+import { sendDraft } from "./sendDraft.ts";
 import { t } from "./strings.ts";
-import { TagsField } from "./TagsField.tsx";
+import { chosenTags, TagsField } from "./TagsField.tsx";
+import { TitleField } from "./TitleField.tsx";
+import { updatePost } from "./updatePost.ts";
 import { useDraft } from "./useDraft.ts";
 
 export function AskPage() {
@@ -28,28 +31,30 @@ export function AskPage() {
 function AskForm() {
   const navigate = useNavigate();
   const tags = useSearchParams()[0].getAll("tag");
-  const { draft, change, discard } = useDraft("question", { title: "", body: "", tags });
-  const similar = useSimilarQuestions(useDebounced(draft.title.trim(), 400));
+  const draft = useDraft("question", { title: "", body: "", tags, newTag: "" });
+  const { title, body } = draft.fields;
+  const similar = useSimilarQuestions(useDebounced(title.trim(), 400));
   const [ask] = useMutation(AskQuestionDocument);
 
   async function submit() {
-    const { question } = accepted((await ask({ variables: { input: draft } })).data?.askQuestion);
-    discard();
-    if (question) await navigate(paths.question(question.id), { replace: true });
+    const text = { title, body, tags: chosenTags(draft.fields) };
+    const { sent, isDone } = await sendDraft(draft, {
+      async send(clientKey) {
+        const { data } = await ask({ variables: { input: { ...text, clientKey } } });
+        return present(accepted(data?.askQuestion).question);
+      },
+      update: (question) => updatePost(question, text),
+    });
+    if (isDone) await navigate(paths.question(sent.id), { replace: true });
   }
 
   return (
-    <Form className="form card" onSubmit={submit}>
-      <Field
-        name="title"
-        label={t.title}
+    <DraftForm className="form card" draft={draft} submitLabel={t.postQuestion} onSubmit={submit}>
+      <TitleField
         hint={t.titleHint}
-        value={draft.title}
-        onChange={(event) => change({ title: event.target.value })}
-        maxLength={200}
-        autoComplete="off"
+        value={title}
+        onChange={(event) => draft.change({ title: event.target.value })}
         autoFocus
-        required
       />
       {similar.length > 0 && (
         <section className="notice similar" aria-label={t.similar}>
@@ -57,21 +62,8 @@ function AskForm() {
           <QuestionLinks questions={similar} />
         </section>
       )}
-      <MarkdownEditor
-        name="body"
-        label={t.details}
-        value={draft.body}
-        onChange={(body) => change({ body })}
-      />
-      <TagsField tags={draft.tags} onChange={(tags) => change({ tags })} />
-      <div className="row">
-        <Submit>{t.postQuestion}</Submit>
-        {(draft.title || draft.body) && (
-          <button type="button" className="button quiet" onClick={discard}>
-            {t.discard}
-          </button>
-        )}
-      </div>
-    </Form>
+      <MarkdownEditor name="body" label={t.details} draft={draft} />
+      <TagsField value={draft.fields} onChange={draft.change} />
+    </DraftForm>
   );
 }

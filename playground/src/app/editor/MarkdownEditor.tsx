@@ -1,11 +1,12 @@
 import { Bold, Code, Eye, Image, Italic, Link, List, Quote } from "lucide-react";
-import { useRef, useState, type KeyboardEvent, type SyntheticEvent } from "react";
+import { useRef, useState, type KeyboardEvent } from "react";
 
 import { IMAGE_TYPES } from "../api/upload.ts";
 import { Labelled } from "../ui/Form.tsx";
 import { Preview } from "./Preview.tsx";
 import { t } from "./strings.ts";
 import { markAsCode, prefixLines, wrapSelection } from "./typing.ts";
+import type { Draft } from "./useDraft.ts";
 import { useImageUploads } from "./useImageUploads.ts";
 import { useMentions } from "./useMentions.tsx";
 
@@ -26,27 +27,18 @@ interface Props {
   name: string;
   label: string;
   hideLabel?: boolean;
-  value: string;
-  onChange: (value: string) => void;
+  draft: Draft;
   /** For a comment: a few lines, with no toolbar. */
   isCompact?: boolean;
   autoFocus?: boolean;
 }
 
-export function MarkdownEditor({ value, onChange, isCompact, autoFocus, ...labelling }: Props) {
+export function MarkdownEditor({ draft, isCompact, autoFocus, ...labelling }: Props) {
   const area = useRef<Area>(null);
   const filePicker = useRef<HTMLInputElement>(null);
   const [showsPreview, setShowsPreview] = useState(false);
   const mentions = useMentions();
-  const { isUploading, upload } = useImageUploads(area, onChange);
-
-  function takeImages(event: SyntheticEvent, transfer: DataTransfer) {
-    const images = [...transfer.files].filter(({ type }) => type.startsWith("image/"));
-    // Office programs copy text together with a picture of it.
-    if (images.length === 0 || transfer.types.includes("text/rtf")) return;
-    event.preventDefault();
-    void upload(images);
-  }
+  const uploads = useImageUploads(area, draft);
 
   function onKeyDown(event: KeyboardEvent<Area>) {
     const isSend = event.key === "Enter" && (event.ctrlKey || event.metaKey);
@@ -81,10 +73,7 @@ export function MarkdownEditor({ value, onChange, isCompact, autoFocus, ...label
         accept={IMAGE_TYPES}
         multiple
         hidden
-        onChange={({ target }) => {
-          void upload([...(target.files ?? [])]);
-          target.value = "";
-        }}
+        onChange={uploads.onPick}
       />
       <button
         type="button"
@@ -97,7 +86,7 @@ export function MarkdownEditor({ value, onChange, isCompact, autoFocus, ...label
     </div>
   );
 
-  const hint = <span role="status">{isUploading ? t.uploading : !isCompact && t.bodyHint}</span>;
+  const hint = <span role="status">{uploads.status ?? (!isCompact && t.bodyHint)}</span>;
   return (
     <Labelled {...labelling} hint={hint}>
       {(control) => (
@@ -106,19 +95,18 @@ export function MarkdownEditor({ value, onChange, isCompact, autoFocus, ...label
             <textarea
               {...control}
               {...mentions.areaProps}
+              {...uploads.areaProps}
               ref={area}
-              value={value}
+              value={draft.fields.body}
               required
               autoFocus={autoFocus}
-              onChange={(event) => onChange(event.target.value)}
+              onChange={(event) => draft.change({ body: event.target.value })}
               onKeyDown={onKeyDown}
-              onPaste={(event) => takeImages(event, event.clipboardData)}
-              onDrop={(event) => takeImages(event, event.dataTransfer)}
             />
             {mentions.list}
           </div>
           {!isCompact && toolbar}
-          {showsPreview && <Preview body={value} />}
+          {showsPreview && <Preview body={draft.fields.body} />}
         </div>
       )}
     </Labelled>

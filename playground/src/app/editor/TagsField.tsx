@@ -1,35 +1,57 @@
 import { skipToken, useQuery } from "@apollo/client/react";
 import { useCombobox } from "downshift";
 import { X } from "lucide-react";
-import { useState, type KeyboardEvent } from "react";
+import type { KeyboardEvent } from "react";
 
 import { formatNumber } from "../i18n/format.ts";
 import { Labelled, type ControlProps } from "../ui/Form.tsx";
 import { useDebounced } from "../ui/useDebounced.ts";
 import { TagSuggestionsDocument } from "./editor.generated.ts";
 import { t } from "./strings.ts";
+import { isComposing } from "./typing.ts";
 
 const MAX_TAGS = 5;
 const SEPARATOR = /[,，、;；]/;
 
-interface Props {
+interface TagFields {
   tags: string[];
-  onChange: (tags: string[]) => void;
+  /**
+   * What is typed but not yet entered, which counts as a tag. Entering it when the field loses the
+   * focus could wrap the field, and move a button from under the finger that is tapping it.
+   */
+  newTag: string;
 }
 
-export function TagsField(props: Props) {
-  return (
-    <Labelled name="tags" label={t.tags} hint={t.tagsHint(MAX_TAGS)}>
-      {(control) => <TagsInput {...props} control={control} />}
-    </Labelled>
-  );
+interface Props {
+  value: TagFields;
+  onChange: (changes: Partial<TagFields>) => void;
 }
 
 /** As the server will store it. */
 const normalize = (text: string) => text.trim().toLowerCase().replace(/\s+/g, "-");
 
-function TagsInput({ tags, onChange, control }: Props & { control: ControlProps }) {
-  const [text, setText] = useState("");
+const withTags = (tags: string[], names: string[]) => [
+  ...new Set([...tags, ...names.map(normalize).filter(Boolean)]),
+];
+
+export const chosenTags = ({ tags, newTag }: TagFields) => withTags(tags, [newTag]);
+
+export function TagsField(props: Props) {
+  const excess = chosenTags(props.value).length - MAX_TAGS;
+  const hint = (
+    <span role="status" className={excess > 0 ? "field-problem" : undefined}>
+      {excess > 0 ? t.tooManyTags(MAX_TAGS, excess) : t.tagsHint(MAX_TAGS)}
+    </span>
+  );
+  return (
+    <Labelled name="tags" label={t.tags} hint={hint}>
+      {(control) => <TagsInput {...props} control={control} />}
+    </Labelled>
+  );
+}
+
+function TagsInput({ value, onChange, control }: Props & { control: ControlProps }) {
+  const { tags, newTag: text } = value;
   const prefix = useDebounced(normalize(text), 120);
   const { data, previousData } = useQuery(
     TagSuggestionsDocument,
@@ -39,11 +61,7 @@ function TagsInput({ tags, onChange, control }: Props & { control: ControlProps 
     ({ name }) => text && name.startsWith(normalize(text)) && !tags.includes(name),
   );
 
-  function add(names: string[], textLeft = "") {
-    const added = names.map(normalize).filter(Boolean);
-    if (added.length > 0) onChange([...new Set([...tags, ...added])].slice(0, MAX_TAGS));
-    setText(textLeft);
-  }
+  const add = (names: string[], newTag = "") => onChange({ tags: withTags(tags, names), newTag });
 
   const { isOpen, highlightedIndex, getInputProps, getMenuProps, getItemProps } = useCombobox({
     items,
@@ -57,8 +75,9 @@ function TagsInput({ tags, onChange, control }: Props & { control: ControlProps 
   const addChoice = () => add([(isOpen ? items[highlightedIndex]?.name : undefined) ?? text]);
 
   function onKeyDown(event: KeyboardEvent) {
-    if (event.nativeEvent.isComposing) return;
-    if (event.key === "Backspace" && !text) onChange(tags.slice(0, -1));
+    if (isComposing(event)) return;
+    if (event.key === "Backspace" && !text) onChange({ tags: tags.slice(0, -1) });
+    if (event.key === "Tab") addChoice();
     if (event.key === "Enter") {
       event.preventDefault();
       addChoice();
@@ -74,7 +93,7 @@ function TagsInput({ tags, onChange, control }: Props & { control: ControlProps 
           className="tag"
           aria-label={t.removeTag(name)}
           onClick={() => {
-            onChange(tags.filter((other) => other !== name));
+            onChange({ tags: tags.filter((other) => other !== name) });
             document.getElementById(control.id)?.focus();
           }}
         >
@@ -84,10 +103,8 @@ function TagsInput({ tags, onChange, control }: Props & { control: ControlProps 
       <input
         {...getInputProps({
           ...control,
-          readOnly: tags.length >= MAX_TAGS,
           autoCapitalize: "none",
           onKeyDown,
-          onBlur: addChoice,
           onChange({ currentTarget }) {
             const names = currentTarget.value.split(SEPARATOR);
             add(names.slice(0, -1), names.at(-1));

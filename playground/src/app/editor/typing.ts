@@ -1,5 +1,13 @@
 // Changes to a textarea, made as if they were typed.
 
+import type { KeyboardEvent } from "react";
+
+/** An input method's Enter picks a word. Safari tells that only by the key code. */
+export function isComposing(event: KeyboardEvent) {
+  // eslint-disable-next-line @typescript-eslint/no-deprecated
+  return event.nativeEvent.isComposing || event.keyCode === 229;
+}
+
 /** Types over a range. Unlike any newer API, `execCommand` can be undone. */
 export function typeOver(area: HTMLTextAreaElement, start: number, end: number, text: string) {
   area.focus();

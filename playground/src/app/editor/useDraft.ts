@@ -1,39 +1,87 @@
-import { useState } from "react";
+import { useLayoutEffect, useMemo, useSyncExternalStore } from "react";
 
-import { newClientKey } from "../api/clientKey.ts";
 import { draftKey, useViewer } from "../session/session.ts";
-import { deviceStorage } from "../storage.ts";
+import {
+  discardDraft,
+  hasText,
+  isSame,
+  ownDraft,
+  removeDraft,
+  resumeDraft,
+  setOnPage,
+  startDraft,
+  storeDraft,
+  subscribe,
+  type Attempt,
+  type DraftText,
+} from "./draftStore.ts";
+
+export interface Draft<Fields extends DraftText = DraftText> {
+  place: string;
+  fields: Fields;
+  /** Whether it holds text that the form did not start with. */
+  isWritten: boolean;
+  attempt: Attempt | undefined;
+  change: (changes: Partial<Fields>) => void;
+  /** For a change that comes later than the render which started it. */
+  changeBody: (change: (body: string) => string) => void;
+  discard: () => void;
+  /** For text that has been handed on without `sendDraft`. */
+  finish: () => void;
+}
 
 /**
- * Unsent text, kept on this device for this member. Its `clientKey` changes whenever it does, so
- * sending the same draft twice makes one post.
+ * A form's unsent text, which outlives the form, the page and the session. Give it to a
+ * `<DraftForm>`, and send it with `sendDraft`.
  */
-export function useDraft<Fields extends object>(name: string, initial: Fields) {
-  const key = draftKey(useViewer(), name);
-  const blank = () => ({ ...initial, clientKey: newClientKey() });
-  const [draft, setDraft] = useState(() => ({ ...blank(), ...read(key) }));
+export function useDraft<Fields extends DraftText>(
+  name: string,
+  initial: Fields,
+  canBeSent = true,
+): Draft<Fields> {
+  const place = draftKey(useViewer(), name);
+  // Once, so that the form does not take up another tab's draft after it has sent its own.
+  useMemo(() => resumeDraft(place), [place]);
+  usePlaceOnPage(place, canBeSent);
+  const stored = useSyncExternalStore(subscribe, () => ownDraft(place));
+
+  function discard() {
+    const current = ownDraft(place);
+    if (current) discardDraft(current);
+  }
+
+  function change(changes: Partial<Fields> | DraftText) {
+    const current = ownDraft(place);
+    const fields = { ...initial, ...current?.fields, ...changes };
+    const saved = { fields, savedAt: Date.now() };
+    if (isSame(fields, initial)) discard();
+    else if (!current) startDraft(place, { ...saved, page: location.pathname });
+    // What is typed into an emptied form is another post.
+    else storeDraft({ ...current, ...saved, ...(!hasText(fields) && { attempt: undefined }) });
+  }
 
   return {
-    draft,
-    change: (changes: Partial<Fields>) => {
-      const clientKey = newClientKey();
-      setDraft((current) => {
-        const changed = { ...current, ...changes, clientKey };
-        deviceStorage.set(key, JSON.stringify(changed));
-        return changed;
-      });
+    place,
+    fields: { ...initial, ...stored?.fields },
+    isWritten: stored !== undefined && hasText(stored.fields),
+    attempt: stored?.attempt,
+    change,
+    changeBody(edit) {
+      const body = ownDraft(place)?.fields.body;
+      if (body !== undefined && edit(body) !== body) change({ body: edit(body) });
     },
-    discard: () => {
-      deviceStorage.set(key, null);
-      setDraft(blank());
+    discard,
+    finish() {
+      if (stored) removeDraft(stored.key);
     },
   };
 }
 
-function read(key: string) {
-  try {
-    return JSON.parse(deviceStorage.get(key) ?? "{}") as object;
-  } catch {
-    return {};
-  }
+/** Keeps a place's drafts out of `<StrandedDrafts>` while there is a way to send them. */
+export function usePlaceOnPage(place: string, isThere = true) {
+  useLayoutEffect(() => {
+    if (!isThere) return;
+    setOnPage(place, true);
+    return () => setOnPage(place, false);
+  }, [place, isThere]);
 }

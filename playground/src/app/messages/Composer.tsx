@@ -1,20 +1,17 @@
 import { ImagePlus, SendHorizontal } from "lucide-react";
-import {
-  useEffect,
-  useImperativeHandle,
-  useRef,
-  useState,
-  type KeyboardEvent,
-  type Ref,
-} from "react";
+import { useId, useImperativeHandle, useRef, type KeyboardEvent, type Ref } from "react";
 
-import { IMAGE_TYPES, uploadImage } from "../api/upload.ts";
-import { draftKey, useSignedInViewer } from "../session/session.ts";
-import { deviceStorage } from "../storage.ts";
-import { toastError } from "../ui/toast.ts";
+import { IMAGE_TYPES } from "../api/upload.ts";
+import { isComposing } from "../editor/typing.ts";
+import { useDraft } from "../editor/useDraft.ts";
+import { useImageUploads } from "../editor/useImageUploads.ts";
+import { useSignedInViewer } from "../session/session.ts";
+import { lengthProblem } from "../ui/lengthProblem.ts";
 import { send } from "./outbox.ts";
 import { t } from "./strings.ts";
 import { useTypingSignal } from "./typing.ts";
+
+const MAX_LENGTH = 5000;
 
 // A touch screen has no Shift+Enter, and its keyboard would cover the messages.
 const hasKeyboard = !matchMedia("(pointer: coarse)").matches;
@@ -24,62 +21,47 @@ export interface ComposerHandle {
 }
 
 export function Composer({ recipientId, ref }: { recipientId: string; ref: Ref<ComposerHandle> }) {
-  const key = draftKey(useSignedInViewer(), `message:${recipientId}`);
-  const [text, setText] = useState(() => deviceStorage.get(key) ?? "");
-  useEffect(() => deviceStorage.set(key, text || null), [key, text]);
-  const [isUploading, setIsUploading] = useState(false);
+  const viewer = useSignedInViewer();
+  const draft = useDraft(`message:${recipientId}`, { body: "" });
+  const { body } = draft.fields;
   const box = useRef<HTMLTextAreaElement>(null);
   const filePicker = useRef<HTMLInputElement>(null);
+  const noteId = useId();
+  const uploads = useImageUploads(box, draft);
   const typing = useTypingSignal(recipientId);
+  const tooLong = lengthProblem(body.trim(), MAX_LENGTH);
+  const obstacle = tooLong ?? uploads.status;
 
-  function append(paragraph: string) {
-    setText((text) => (text ? `${text}\n\n${paragraph}` : paragraph));
-    box.current?.focus();
-  }
-  useImperativeHandle(ref, () => ({ append }));
+  useImperativeHandle(ref, () => ({
+    append(paragraph) {
+      draft.change({ body: body ? `${body}\n\n${paragraph}` : paragraph });
+      box.current?.focus();
+    },
+  }));
 
   function submit() {
-    if (!text.trim()) return;
-    send(recipientId, text.trim());
-    setText("");
-    typing.finished();
     box.current?.focus();
+    if (!body.trim() || obstacle) return;
+    send(viewer, recipientId, body.trim());
+    draft.finish();
+    typing.finished();
   }
 
   function sendOnEnter(event: KeyboardEvent) {
-    // An input method's Enter picks a word. Safari tells that only by the key code.
-    // eslint-disable-next-line @typescript-eslint/no-deprecated
-    const isComposing = event.nativeEvent.isComposing || event.keyCode === 229;
-    if (event.key !== "Enter" || event.shiftKey || isComposing || !hasKeyboard) return;
+    if (event.key !== "Enter" || event.shiftKey || isComposing(event) || !hasKeyboard) return;
     event.preventDefault();
     submit();
   }
 
-  function attach(file: File | undefined) {
-    if (!file?.type.startsWith("image/")) return;
-    setIsUploading(true);
-    uploadImage(file)
-      .then(({ url }) => append(`![${t.imageAlt}](${url})`))
-      .catch(toastError)
-      .finally(() => setIsUploading(false));
-  }
-
   return (
     <div className="composer">
-      <input
-        ref={filePicker}
-        type="file"
-        accept={IMAGE_TYPES}
-        hidden
-        onChange={({ target }) => {
-          attach(target.files?.[0]);
-          target.value = "";
-        }}
-      />
+      <p id={noteId} className={tooLong ? "field-problem" : "muted"} role="status">
+        {obstacle}
+      </p>
+      <input ref={filePicker} type="file" accept={IMAGE_TYPES} hidden onChange={uploads.onPick} />
       <button
         className="icon-button"
         aria-label={t.addImage}
-        aria-disabled={isUploading}
         onClick={() => filePicker.current?.click()}
       >
         <ImagePlus />
@@ -87,22 +69,20 @@ export function Composer({ recipientId, ref }: { recipientId: string; ref: Ref<C
       <textarea
         ref={box}
         aria-label={t.message}
+        aria-describedby={noteId}
+        aria-invalid={tooLong !== null}
         placeholder={t.placeholder}
         rows={1}
-        maxLength={5000}
         autoFocus={hasKeyboard}
-        value={text}
+        value={body}
         onChange={({ target }) => {
-          setText(target.value);
+          draft.change({ body: target.value });
           if (target.value) typing.typed();
         }}
         onKeyDown={sendOnEnter}
-        onPaste={({ clipboardData }) => {
-          // Office programs copy text together with a picture of it.
-          if (!clipboardData.types.includes("text/rtf")) attach(clipboardData.files[0]);
-        }}
+        {...uploads.areaProps}
       />
-      <button className="button primary" onClick={submit}>
+      <button className="button primary" aria-disabled={obstacle !== null} onClick={submit}>
         <SendHorizontal /> {t.send}
       </button>
     </div>

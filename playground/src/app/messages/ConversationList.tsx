@@ -58,7 +58,7 @@ function Summary({ conversation }: { conversation: ConversationSummaryFragment }
   if (!user || !lastMessage) return null;
   const text = excerptOf(lastMessage.bodyHtml);
   return (
-    <NavLink className="conversation-summary" to={paths.conversation(user.username)} caseSensitive>
+    <NavLink className="conversation-summary" to={paths.conversation(user)} caseSensitive>
       <Avatar user={user} size={40} />
       <strong>{user.displayName}</strong>
       <Time at={lastMessage.createdAt} />

@@ -1,16 +1,18 @@
-import { useMutation } from "@apollo/client/react";
+import { useMutation, useReactiveVar } from "@apollo/client/react";
 import { Flag, Trash2 } from "lucide-react";
 import { useState } from "react";
 
-import { accepted, describeError } from "../api/errors.ts";
+import { accepted, describeError, needsSignIn } from "../api/errors.ts";
+import { DiscardButton } from "../editor/DiscardButton.tsx";
 import { formatDateTime, formatTime } from "../i18n/format.ts";
 import { FormDialog } from "../ui/Dialog.tsx";
 import { Menu } from "../ui/Menu.tsx";
 import { ReportDialog } from "../ui/ReportDialog.tsx";
 import { ServerHtml } from "../ui/ServerHtml.tsx";
+import { SignInLink } from "../ui/SignInLink.tsx";
 import { t as common } from "../ui/strings.ts";
 import { DeleteMessageDocument, type MessageFragment } from "./messages.generated.ts";
-import { discard, retry, type Unsent } from "./outbox.ts";
+import { discard, enqueue, triesVar, type Unsent } from "./outbox.ts";
 import { t } from "./strings.ts";
 
 interface Props {
@@ -27,7 +29,7 @@ export function Message({ message, from, status }: Props) {
     variables: { input: { messageId: message.id } },
   });
   return (
-    <div className={from === null ? "message own" : "message"}>
+    <div className={from === null ? "message own" : "message"} data-message={message.id}>
       <span className="visually-hidden">{from ?? t.you}</span>
       <ServerHtml className="prose bubble" html={message.bodyHtml} />
       <footer>
@@ -68,27 +70,32 @@ interface UnsentProps {
 }
 
 export function UnsentMessage({ unsent, onEdit }: UnsentProps) {
+  const lastTry = useReactiveVar(triesVar)[unsent.key];
+  const { refusal } = unsent;
+  const error = lastTry?.error;
   return (
     <div className="message own unsent">
-      <p className="prose bubble plain-text">{unsent.body}</p>
-      {unsent.error === undefined ? (
+      <p className="prose bubble plain-text">{unsent.fields.body}</p>
+      {lastTry?.isUnderWay ? (
         <footer>{t.sending}</footer>
       ) : (
         <footer>
           <span className="field-problem" role="alert">
-            {t.notSent(describeError(unsent.error))}
+            {refusal ? t.notSent(refusal) : t.unconfirmed(error ? describeError(error) : "")}
+            {needsSignIn(error) && <SignInLink />}
           </span>
-          <button className="link-button" onClick={() => retry(unsent)}>
+          <button className="link-button" onClick={() => enqueue(unsent)}>
             {common.tryAgain}
           </button>
-          {onEdit && (
+          {/* One that may have arrived would be there twice, since a message cannot be changed. */}
+          {refusal && onEdit && (
             <button className="link-button" onClick={() => onEdit(unsent)}>
               {t.edit}
             </button>
           )}
-          <button className="link-button" onClick={() => discard(unsent)}>
+          <DiscardButton className="link-button" onDiscard={() => discard(unsent)}>
             {t.discard}
-          </button>
+          </DiscardButton>
         </footer>
       )}
     </div>

@@ -35,7 +35,7 @@ export function NewMessageDialog({ onClose }: { onClose: () => void }) {
               const users = usersByPrefix.filter(({ id }) => id !== viewer.user.id);
               if (users.length === 0) return <p className="muted">{t.noSuchMember}</p>;
               return users.map((user) => (
-                <Link key={user.id} to={paths.conversation(user.username)} onClick={onClose}>
+                <Link key={user.id} to={paths.conversation(user)} onClick={onClose}>
                   <Avatar user={user} size={28} />
                   <bdi>{user.displayName}</bdi>
                   <bdi className="muted small">@{user.username}</bdi>

@@ -5,8 +5,8 @@ import { Outlet, Route, Routes } from "react-router";
 import { RequireViewer } from "../session/RequireViewer.tsx";
 import { NotFound, Page } from "../ui/Page.tsx";
 import { Empty } from "../ui/QueryState.tsx";
-import { ConversationPane } from "./Conversation.tsx";
 import { ConversationList } from "./ConversationList.tsx";
+import { ConversationByName, ConversationPane } from "./ConversationPane.tsx";
 import { NewMessageDialog } from "./NewMessageDialog.tsx";
 import { t } from "./strings.ts";
 
@@ -18,7 +18,8 @@ export function MessageRoutes() {
       <Routes>
         <Route element={<Mailbox />}>
           <Route index element={<Empty icon={MessagesSquare} title={t.choose} />} />
-          <Route path=":username" element={<ConversationPane />} />
+          <Route path="with/:userId" element={<ConversationPane />} />
+          <Route path=":username" element={<ConversationByName />} />
         </Route>
         <Route path="*" element={<NotFound />} />
       </Routes>

@@ -1,5 +1,5 @@
 import { useMutation, useReactiveVar } from "@apollo/client/react";
-import { useEffect, useSyncExternalStore } from "react";
+import { useEffect, useState, useSyncExternalStore, type RefObject } from "react";
 
 import { isOfflineVar } from "../api/socket.ts";
 import { MarkMessagesReadDocument } from "./messages.generated.ts";
@@ -9,13 +9,34 @@ function onVisibilityChange(listener: () => void) {
   return () => document.removeEventListener("visibilitychange", listener);
 }
 
-/** Sends a read receipt for all up to a message, but not from a tab that is out of sight. */
-export function useMarkRead(messageId: string | undefined, unreadCount: number) {
+/**
+ * Sends a read receipt when the end of an unread message comes on screen, which covers those before
+ * it too. `unreadIds` has the latest first. Returns whether that one is still out of view.
+ */
+export function useMarkRead(log: RefObject<HTMLElement | null>, unreadIds: string[]) {
   const [markRead] = useMutation(MarkMessagesReadDocument);
   const isHidden = useSyncExternalStore(onVisibilityChange, () => document.hidden);
   const isOffline = useReactiveVar(isOfflineVar);
+  const [outOfViewId, setOutOfViewId] = useState<string>();
+  // A string, so that the effect runs again only when the ids change.
+  const unread = unreadIds.join();
+
   useEffect(() => {
-    if (!messageId || unreadCount === 0 || isHidden || isOffline) return;
-    markRead({ variables: { messageId } }).catch(console.warn);
-  }, [markRead, messageId, unreadCount, isHidden, isOffline]);
+    if (!unread || isHidden || isOffline) return;
+    const ends = unread.split(",").map((id) => ({
+      id,
+      end: log.current?.querySelector(`[data-message="${id}"] > footer`),
+    }));
+    const observer = new IntersectionObserver((entries) => {
+      const inView = entries.filter((it) => it.isIntersecting).map((it) => it.target);
+      const seen = ends.find(({ end }) => end && inView.includes(end));
+      if (seen) markRead({ variables: { messageId: seen.id } }).catch(console.warn);
+      const latest = entries.findLast(({ target }) => target === ends[0]?.end);
+      if (latest) setOutOfViewId(latest.isIntersecting ? undefined : ends[0]?.id);
+    });
+    for (const { end } of ends) if (end) observer.observe(end);
+    return () => observer.disconnect();
+  }, [log, markRead, unread, isHidden, isOffline]);
+
+  return outOfViewId !== undefined && outOfViewId === unreadIds[0];
 }

@@ -83,7 +83,7 @@ function Actions({ user }: ProfileProps) {
     <>
       {user.viewerIsBlocking ? <BlockButton user={user} /> : <FollowButton subject={user} />}
       {user.viewerCanMessage && (
-        <Link className="button" to={paths.conversation(user.username)}>
+        <Link className="button" to={paths.conversation(user)}>
           <Mail /> {t.message}
         </Link>
       )}

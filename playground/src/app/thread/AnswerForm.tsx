@@ -1,13 +1,16 @@
 import { useApolloClient, useMutation } from "@apollo/client/react";
 import { Link, useNavigate } from "react-router";
 
-import { accepted } from "../api/errors.ts";
+import { accepted, present } from "../api/errors.ts";
+import { DraftForm } from "../editor/DraftForm.tsx";
 import { MarkdownEditor } from "../editor/MarkdownEditor.tsx";
+import { sendDraft } from "../editor/sendDraft.ts";
+import { StrandedDrafts } from "../editor/StrandedDrafts.tsx";
+import { updatePost } from "../editor/updatePost.ts";
 import { useDraft } from "../editor/useDraft.ts";
 import { paths } from "../paths.ts";
 import { useViewer } from "../session/session.ts";
 import { useReturnPath } from "../session/useSignIn.ts";
-import { Form, Submit } from "../ui/Form.tsx";
 import { toast } from "../ui/toast.ts";
 import { PostAnswerDocument } from "./acts.generated.ts";
 import { t } from "./strings.ts";
@@ -17,7 +20,14 @@ import type { Thread } from "./types.ts";
 export function AnswerForm({ thread }: { thread: Thread }) {
   const viewer = useViewer();
   const returnPath = useReturnPath();
-  if (viewer) return thread.viewerCanAnswer && <MemberAnswerForm thread={thread} />;
+  if (viewer) {
+    return (
+      <>
+        <StrandedDrafts />
+        {thread.viewerCanAnswer && <MemberAnswerForm thread={thread} />}
+      </>
+    );
+  }
   if (thread.isLocked || thread.isDuplicate || thread.isTombstone) return null;
   return (
     <p className="card row spread">
@@ -32,33 +42,35 @@ export function AnswerForm({ thread }: { thread: Thread }) {
 function MemberAnswerForm({ thread }: { thread: Thread }) {
   const { cache } = useApolloClient();
   const navigate = useNavigate();
-  const { draft, change, discard } = useDraft(`answer:${thread.id}`, { body: "" });
+  const draft = useDraft(`answer:${thread.id}`, { body: "" });
   const [post] = useMutation(PostAnswerDocument);
 
   async function submit() {
-    const input = { questionId: thread.id, ...draft };
-    const { answer } = accepted((await post({ variables: { input } })).data?.postAnswer);
-    discard();
-    if (answer?.state !== "VISIBLE") {
+    const { body } = draft.fields;
+    const { sent: answer, isDone } = await sendDraft(draft, {
+      async send(clientKey) {
+        const input = { questionId: thread.id, body, clientKey };
+        return present(accepted((await post({ variables: { input } })).data?.postAnswer).answer);
+      },
+      update: (answer) => updatePost(answer, { body }),
+    });
+    if (answer.state !== "VISIBLE") {
       toast(t.held);
       return;
     }
     addToThread(cache, thread, answer);
     const here = { search: location.search, hash: answer.id };
-    await navigate(here, { replace: true, preventScrollReset: true });
+    if (isDone) await navigate(here, { replace: true, preventScrollReset: true });
   }
 
   return (
-    <Form className="form card answer-form" onSubmit={submit}>
-      <MarkdownEditor
-        name="body"
-        label={t.yourAnswer}
-        value={draft.body}
-        onChange={(body) => change({ body })}
-      />
-      <div className="row">
-        <Submit>{t.postAnswer}</Submit>
-      </div>
-    </Form>
+    <DraftForm
+      className="form card answer-form"
+      draft={draft}
+      submitLabel={t.postAnswer}
+      onSubmit={submit}
+    >
+      <MarkdownEditor name="body" label={t.yourAnswer} draft={draft} />
+    </DraftForm>
   );
 }

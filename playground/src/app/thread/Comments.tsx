@@ -2,13 +2,12 @@ import { useApolloClient } from "@apollo/client/react";
 import { useRef, useState } from "react";
 import { flushSync } from "react-dom";
 
+import { DraftForm } from "../editor/DraftForm.tsx";
 import { MarkdownEditor } from "../editor/MarkdownEditor.tsx";
 import { useDraft } from "../editor/useDraft.ts";
 import { hasRole, useViewer } from "../session/session.ts";
 import { useMembersOnly } from "../session/useSignIn.ts";
-import { Form, Submit } from "../ui/Form.tsx";
 import { LoadMore } from "../ui/LoadMore.tsx";
-import { t as common } from "../ui/strings.ts";
 import { CommentItem } from "./CommentItem.tsx";
 import { t } from "./strings.ts";
 import { MoreCommentsDocument } from "./thread.generated.ts";
@@ -22,28 +21,25 @@ export function Comments({ parent, thread }: { parent: Thread | Answer; thread: 
   const membersOnly = useMembersOnly();
   const [isSending, setIsSending] = useState(false);
   const send = usePostComment(parent);
-  const { draft, change, discard } = useDraft(`comment:${parent.id}`, {
-    body: "",
-    replyToId: "",
-  });
+  const mayComment = !thread.isLocked || hasRole(viewer, "MODERATOR");
+  const draft = useDraft(`comment:${parent.id}`, { body: "", replyToId: "" }, mayComment);
   const [openings, setOpenings] = useState(0);
   const addButton = useRef<HTMLButtonElement>(null);
 
   const comments = distinctNodes(parent.comments.edges);
-  const replyTo = comments.find(({ id }) => id === draft.replyToId) ?? null;
-  const mayComment = !thread.isLocked || hasRole(viewer, "MODERATOR");
-  const isOpen = mayComment && (openings > 0 || draft.body !== "");
+  const replyTo = comments.find(({ id }) => id === draft.fields.replyToId) ?? null;
+  const isOpen = mayComment && (openings > 0 || draft.fields.body !== "");
 
   const open = (comment?: Comment) =>
     membersOnly(() => {
       if (isSending) return;
-      change({ replyToId: comment?.id ?? "" });
+      draft.change({ replyToId: comment?.id ?? "" });
       setOpenings(openings + 1);
     });
 
-  function close() {
-    discard();
+  function cancel() {
     setOpenings(0);
+    addButton.current?.focus();
   }
 
   // The form only hides meanwhile, so after a refusal it is back with its text and the reason.
@@ -51,8 +47,8 @@ export function Comments({ parent, thread }: { parent: Thread | Answer; thread: 
     addButton.current?.focus({ preventScroll: true });
     setIsSending(true);
     try {
-      await send({ ...draft, replyTo });
-      close();
+      await send(draft, replyTo);
+      setOpenings(0);
     } finally {
       // At once, so that the field at fault can take the focus.
       flushSync(() => setIsSending(false));
@@ -91,30 +87,24 @@ export function Comments({ parent, thread }: { parent: Thread | Answer; thread: 
       )}
       {isOpen && (
         // A new key moves the focus to it again.
-        <Form key={openings} onSubmit={submit} hidden={isSending}>
+        <DraftForm
+          key={openings}
+          draft={draft}
+          submitLabel={t.postComment}
+          isCompact
+          onSubmit={submit}
+          onCancel={cancel}
+          hidden={isSending}
+        >
           <MarkdownEditor
             name="body"
             label={replyTo ? t.replyTo(replyTo.author?.displayName) : t.yourComment}
             hideLabel={!replyTo}
-            value={draft.body}
-            onChange={(body) => change({ body })}
+            draft={draft}
             isCompact
             autoFocus={openings > 0}
           />
-          <div className="row">
-            <Submit className="button primary small">{t.postComment}</Submit>
-            <button
-              type="button"
-              className="button quiet small"
-              onClick={() => {
-                close();
-                addButton.current?.focus();
-              }}
-            >
-              {common.cancel}
-            </button>
-          </div>
-        </Form>
+        </DraftForm>
       )}
     </div>
   );

@@ -1,11 +1,12 @@
 import { useApolloClient, useMutation } from "@apollo/client/react";
 
-import { accepted } from "../api/errors.ts";
+import { accepted, present } from "../api/errors.ts";
+import { DraftForm } from "../editor/DraftForm.tsx";
 import { MarkdownEditor } from "../editor/MarkdownEditor.tsx";
-import { t as labels } from "../editor/strings.ts";
-import { TagsField } from "../editor/TagsField.tsx";
+import { sendDraft } from "../editor/sendDraft.ts";
+import { chosenTags, TagsField } from "../editor/TagsField.tsx";
+import { TitleField } from "../editor/TitleField.tsx";
 import { useDraft } from "../editor/useDraft.ts";
-import { Field, Form, Submit } from "../ui/Form.tsx";
 import { t as common } from "../ui/strings.ts";
 import { toast } from "../ui/toast.ts";
 import { EditPostDocument } from "./acts.generated.ts";
@@ -16,38 +17,45 @@ import type { Post } from "./types.ts";
 interface Props {
   post: Post;
   parent: Entity | null;
+  autoFocus: boolean;
   onClose: () => void;
 }
 
-export default function EditForm({ post, parent, onClose }: Props) {
+export default function EditForm({ post, parent, autoFocus, onClose }: Props) {
   const question = post.__typename === "Question" ? post : null;
   const { cache } = useApolloClient();
   const [edit] = useMutation(EditPostDocument);
-  const { draft, change, discard } = useDraft(`edit:${post.id}`, {
+  const draft = useDraft(`edit:${post.id}`, {
     baseRevision: post.revision,
     body: post.sourceBody ?? "",
-    title: question?.sourceTitle ?? undefined,
-    tags: question?.tags.map(({ name }) => name),
+    title: question?.sourceTitle ?? "",
+    tags: question?.tags.map(({ name }) => name) ?? [],
+    newTag: "",
   });
-  const { baseRevision, body, title, tags } = draft;
-
-  function close() {
-    discard();
-    onClose();
-  }
+  const { fields, attempt, change } = draft;
+  const { body, title } = fields;
+  // The member's own last try is no conflict.
+  const isOwnRevision =
+    post.revision === fields.baseRevision + 1 && post.sourceBody === attempt?.body;
+  const baseRevision = isOwnRevision ? post.revision : fields.baseRevision;
 
   async function save() {
-    const input = { postId: post.id, baseRevision, body, title, tags };
-    const edited = accepted((await edit({ variables: { input } })).data?.editPost).post;
-    close();
-    if (edited?.state === "HELD") {
+    change({ baseRevision });
+    const ofQuestion = question && { title, tags: chosenTags(fields) };
+    const input = { postId: post.id, baseRevision, body, ...ofQuestion };
+    const { sent, isDone } = await sendDraft(draft, {
+      send: async () =>
+        present(accepted((await edit({ variables: { input } })).data?.editPost).post),
+    });
+    if (isDone) onClose();
+    if (sent.state === "HELD") {
       toast(t.held);
       removeFromThread(cache, parent, post.id);
     }
   }
 
   return (
-    <Form onSubmit={save}>
+    <DraftForm draft={draft} submitLabel={common.save} onSubmit={save} onCancel={onClose}>
       {post.revision > baseRevision && post.sourceBody !== body && (
         <p className="notice warning" role="alert">
           {t.editedElsewhere}{" "}
@@ -61,31 +69,17 @@ export default function EditForm({ post, parent, onClose }: Props) {
         </p>
       )}
       {question && (
-        <Field
-          name="title"
-          label={labels.title}
-          value={title}
-          onChange={(event) => change({ title: event.target.value })}
-          maxLength={200}
-          required
-        />
+        <TitleField value={title} onChange={(event) => change({ title: event.target.value })} />
       )}
       <MarkdownEditor
         name="body"
         label={t.text}
         hideLabel={!question}
-        value={body}
-        onChange={(body) => change({ body })}
+        draft={draft}
         isCompact={post.__typename === "Comment"}
-        autoFocus
+        autoFocus={autoFocus}
       />
-      {tags && <TagsField tags={tags} onChange={(tags) => change({ tags })} />}
-      <div className="row">
-        <Submit>{common.save}</Submit>
-        <button type="button" className="button quiet" onClick={close}>
-          {common.cancel}
-        </button>
-      </div>
-    </Form>
+      {question && <TagsField value={fields} onChange={change} />}
+    </DraftForm>
   );
 }

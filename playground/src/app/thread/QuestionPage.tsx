@@ -3,6 +3,7 @@ import { lazy, useEffect } from "react";
 import { useParams } from "react-router";
 
 import { errorCode } from "../api/errors.ts";
+import { StrandedDrafts } from "../editor/StrandedDrafts.tsx";
 import { AskLink } from "../questions/AskLink.tsx";
 import { QuestionLinks } from "../questions/QuestionLinks.tsx";
 import { useSimilarQuestions } from "../questions/useSimilarQuestions.ts";
@@ -41,7 +42,10 @@ function Question({ id }: { id: string }) {
         question ? (
           <LiveThread thread={question} query={query} />
         ) : (
-          <OutOfSight postId={id} onBack={query.refetch} />
+          <>
+            <StrandedDrafts />
+            <OutOfSight postId={id} onBack={query.refetch} />
+          </>
         )
       }
     </QueryState>

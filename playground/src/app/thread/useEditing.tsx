@@ -1,5 +1,8 @@
 import { lazy, Suspense, useState, type RefObject } from "react";
 
+import { resumeDraft } from "../editor/draftStore.ts";
+import { usePlaceOnPage } from "../editor/useDraft.ts";
+import { draftKey, useViewer } from "../session/session.ts";
 import { Loading } from "../ui/QueryState.tsx";
 import type { Entity } from "./threadCache.ts";
 import type { Post } from "./types.ts";
@@ -12,17 +15,23 @@ export function useEditing(
   parent: Entity | null,
   element: RefObject<HTMLElement | null>,
 ) {
-  const [isEditing, setIsEditing] = useState(false);
+  const place = draftKey(useViewer(), `edit:${post.id}`);
+  // An edit that was left unsaved is open again, but does not take the focus.
+  const [state, setState] = useState<"closed" | "opened" | "resumed">(() =>
+    post.viewerCanEdit && resumeDraft(place) ? "resumed" : "closed",
+  );
+  const isEditing = state !== "closed";
+  usePlaceOnPage(place, isEditing);
 
   function close() {
-    setIsEditing(false);
+    setState("closed");
     element.current?.focus();
   }
 
   const editor = isEditing ? (
     <Suspense fallback={<Loading />}>
-      <EditForm post={post} parent={parent} onClose={close} />
+      <EditForm post={post} parent={parent} autoFocus={state === "opened"} onClose={close} />
     </Suspense>
   ) : null;
-  return { editor, startEditing: () => setIsEditing(true) };
+  return { editor, startEditing: () => setState("opened") };
 }

@@ -1,6 +1,9 @@
 import { useMutation } from "@apollo/client/react";
 
-import { accepted } from "../api/errors.ts";
+import { accepted, present } from "../api/errors.ts";
+import { sendDraft } from "../editor/sendDraft.ts";
+import { updatePost } from "../editor/updatePost.ts";
+import type { Draft } from "../editor/useDraft.ts";
 import { useViewer } from "../session/session.ts";
 import { toast } from "../ui/toast.ts";
 import { PostCommentDocument } from "./acts.generated.ts";
@@ -19,7 +22,7 @@ export function usePostComment(parent: Entity) {
   const viewer = useViewer();
   const [mutate] = useMutation(PostCommentDocument);
 
-  return async function send({ body, clientKey, replyTo }: NewComment) {
+  async function post({ body, clientKey, replyTo }: NewComment) {
     const expected: Comment = {
       __typename: "Comment",
       id: clientKey,
@@ -52,6 +55,15 @@ export function usePostComment(parent: Entity) {
         if (comment?.state === "VISIBLE") addToThread(cache, parent, comment);
       },
     });
-    if (accepted(data?.postComment).comment?.state === "HELD") toast(t.held);
+    return present(accepted(data?.postComment).comment);
+  }
+
+  return async function send(draft: Draft, replyTo: Comment["replyTo"]) {
+    const { body } = draft.fields;
+    const { sent } = await sendDraft(draft, {
+      send: (clientKey) => post({ body, clientKey, replyTo }),
+      update: (comment) => updatePost(comment, { body }),
+    });
+    if (sent.state === "HELD") toast(t.held);
   };
 }

@@ -1,6 +1,8 @@
 import { createContext, use, useId, useState, type ComponentProps, type ReactNode } from "react";
 
-import { describeError, Refusal } from "../api/errors.ts";
+import { describeError, needsSignIn, Refusal } from "../api/errors.ts";
+import { lengthProblem } from "./lengthProblem.ts";
+import { SignInLink } from "./SignInLink.tsx";
 
 /** Messages by field name. Those that belong to no field of the form are under "". */
 type Problems = Partial<Record<string, string>>;
@@ -22,6 +24,7 @@ interface FormProps extends Omit<ComponentProps<"form">, "onSubmit"> {
 
 export function Form({ onSubmit, className = "form", children, ...props }: FormProps) {
   const [state, setState] = useState({ isBusy: false, problems: NO_PROBLEMS });
+  const [isSignedOut, setIsSignedOut] = useState(false);
 
   async function submit(form: HTMLFormElement) {
     setState({ isBusy: true, problems: NO_PROBLEMS });
@@ -30,6 +33,7 @@ export function Form({ onSubmit, className = "form", children, ...props }: FormP
       await onSubmit(valuesOf(form));
     } catch (error) {
       problems = sortProblems(error, form);
+      setIsSignedOut(needsSignIn(error));
       const culprit = form.elements.namedItem(Object.keys(problems).find(Boolean) ?? "");
       if (culprit instanceof HTMLElement) culprit.focus();
       // These are typed afresh rather than mended.
@@ -52,6 +56,7 @@ export function Form({ onSubmit, className = "form", children, ...props }: FormP
       {state.problems[""] && (
         <p className="notice danger" role="alert">
           {state.problems[""]}
+          {isSignedOut && <SignInLink />}
         </p>
       )}
     </form>
@@ -128,10 +133,22 @@ export function Field({ name, label, hint, hideLabel, ...props }: Control<"input
   );
 }
 
-export function TextArea({ name, label, hint, hideLabel, ...props }: Control<"textarea">) {
+/** Text beyond `maxLength` stays, and stops the form. A browser would cut a paste short unseen. */
+export function TextArea({
+  name,
+  label,
+  hint,
+  hideLabel,
+  maxLength = Infinity,
+  ...props
+}: Control<"textarea">) {
+  const checkLength = (area: HTMLTextAreaElement) =>
+    area.setCustomValidity(lengthProblem(area.value, maxLength) ?? "");
   return (
     <Labelled {...{ name, label, hint, hideLabel }}>
-      {(control) => <textarea {...control} {...props} />}
+      {(control) => (
+        <textarea {...control} onInput={(event) => checkLength(event.currentTarget)} {...props} />
+      )}
     </Labelled>
   );
 }
@@ -154,7 +171,9 @@ export function Choice({ label, ...props }: { label: ReactNode } & ComponentProp
   );
 }
 
+export const useIsSubmitting = () => use(FormContext).isBusy;
+
 export function Submit({ className = "button primary", ...props }: ComponentProps<"button">) {
-  const { isBusy } = use(FormContext);
+  const isBusy = useIsSubmitting();
   return <button type="submit" className={className} aria-disabled={isBusy} {...props} />;
 }

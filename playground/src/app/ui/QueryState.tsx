@@ -1,8 +1,9 @@
 import { CloudOff, Inbox, type LucideIcon } from "lucide-react";
 import { useEffect, type ReactNode } from "react";
 
-import { describeError } from "../api/errors.ts";
+import { describeError, needsSignIn } from "../api/errors.ts";
 import { reconnections } from "../api/socket.ts";
+import { SignInLink } from "./SignInLink.tsx";
 import { t } from "./strings.ts";
 
 interface Props<Data> {
@@ -37,7 +38,10 @@ export function Failure({ error, refetch }: { error: unknown; refetch: () => Pro
   return (
     <div role="alert">
       <Empty icon={CloudOff} title={t.loadFailed}>
-        <p>{describeError(error)}</p>
+        <p>
+          {describeError(error)}
+          {needsSignIn(error) && <SignInLink />}
+        </p>
         <button className="button" onClick={() => void refetch()}>
           {t.tryAgain}
         </button>

@@ -1,6 +1,7 @@
 import { useReactiveVar } from "@apollo/client/react";
 import { CircleAlert, CircleCheck, X } from "lucide-react";
 
+import { SignInLink } from "./SignInLink.tsx";
 import { t } from "./strings.ts";
 import { dismissToast, toastsVar } from "./toast.ts";
 
@@ -14,7 +15,10 @@ export function Toasts() {
           role={toast.kind === "error" ? "alert" : "status"}
         >
           {toast.kind === "error" ? <CircleAlert /> : <CircleCheck />}
-          <span>{toast.message}</span>
+          <span>
+            {toast.message}
+            {toast.offersSignIn && <SignInLink />}
+          </span>
           <button
             className="icon-button"
             aria-label={t.dismiss}

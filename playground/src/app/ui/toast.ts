@@ -1,12 +1,13 @@
 import { makeVar } from "@apollo/client";
 
-import { describeError } from "../api/errors.ts";
+import { describeError, needsSignIn } from "../api/errors.ts";
 
 const SHOWN_FOR_MS = 8000;
 
 interface Toast {
   message: string;
   kind: "info" | "error";
+  offersSignIn: boolean;
 }
 
 export const toastsVar = makeVar<Toast[]>([]);
@@ -15,12 +16,12 @@ export function dismissToast(shown: Toast) {
   toastsVar(toastsVar().filter((other) => other !== shown));
 }
 
-export function toast(message: string, kind: Toast["kind"] = "info") {
-  const shown = { message, kind };
+export function toast(message: string, kind: Toast["kind"] = "info", offersSignIn = false) {
+  const shown = { message, kind, offersSignIn };
   toastsVar([...toastsVar().filter((other) => other.message !== message), shown]);
   setTimeout(() => dismissToast(shown), SHOWN_FOR_MS);
 }
 
 export function toastError(error: unknown) {
-  toast(describeError(error), "error");
+  toast(describeError(error), "error", needsSignIn(error));
 }

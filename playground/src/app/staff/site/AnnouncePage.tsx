@@ -2,8 +2,9 @@ import { useMutation } from "@apollo/client/react";
 import { Megaphone } from "lucide-react";
 import { useState } from "react";
 
-import { accepted } from "../../api/errors.ts";
+import { accepted, present, refusal } from "../../api/errors.ts";
 import { MarkdownEditor } from "../../editor/MarkdownEditor.tsx";
+import { sendDraft } from "../../editor/sendDraft.ts";
 import { useDraft } from "../../editor/useDraft.ts";
 import { FormDialog } from "../../ui/Dialog.tsx";
 import { Page } from "../../ui/Page.tsx";
@@ -13,25 +14,28 @@ import { AnnounceDocument } from "./site.generated.ts";
 import { t } from "./strings.ts";
 
 export function AnnouncePage() {
-  const { draft, change, discard } = useDraft("announcement", { body: "" });
-  const { body, clientKey } = draft;
+  const draft = useDraft("announcement", { body: "" });
+  const { body } = draft.fields;
   const [isConfirming, setIsConfirming] = useState(false);
   const [announce] = useMutation(AnnounceDocument);
 
   async function send() {
-    accepted((await announce({ variables: { input: { body, clientKey } } })).data?.announce);
-    discard();
+    const { sent } = await sendDraft(draft, {
+      async send(clientKey) {
+        const { data } = await announce({ variables: { input: { body, clientKey } } });
+        return present(accepted(data?.announce).announcement);
+      },
+    });
+    if (sent.body.trim() !== body.trim()) {
+      draft.change({ body });
+      throw refusal(t.announcedEarlier);
+    }
     toast(t.announced);
   }
 
   return (
     <Page title={staff.sections.announce} intro={t.announceIntro} width="wide">
-      <MarkdownEditor
-        name="body"
-        label={t.announcement}
-        value={body}
-        onChange={(body) => change({ body })}
-      />
+      <MarkdownEditor name="body" label={t.announcement} draft={draft} />
       <div className="row">
         <button
           className="button primary"

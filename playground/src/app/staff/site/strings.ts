@@ -35,6 +35,8 @@ export const t = localize({
     confirmEffect: "An announcement cannot be edited or taken back.",
     send: "Send",
     announced: "The announcement is on its way.",
+    announcedEarlier:
+      "Your earlier text has gone out already, without these changes. Sending again makes a second announcement.",
   },
   "zh-Hans": {
     identity: "名称与简介",
@@ -70,5 +72,6 @@ export const t = localize({
     confirmEffect: "公告发出后无法修改或撤回。",
     send: "发送",
     announced: "公告正在发送。",
+    announcedEarlier: "先前的内容已经发出，不含这些修改。再次发送会成为第二条公告。",
   },
 });
