@@ -30,7 +30,8 @@ function paste(page, bytes) {
     const clipboardData = new globalThis.DataTransfer();
     const content = bytes ?? (await canvas.convertToBlob());
     clipboardData.items.add(new File([content], "image.png", { type: "image/png" }));
-    area.dispatchEvent(new globalThis.ClipboardEvent("paste", { clipboardData, bubbles: true }));
+    // Firefox's ClipboardEvent takes no files from a script.
+    area.dispatchEvent(Object.assign(new Event("paste", { bubbles: true }), { clipboardData }));
   }, bytes);
 }
 

@@ -5,6 +5,7 @@ import { truncate, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 
+import { isFirefox, notInFirefox } from "./support/browser.js";
 import { checkBothWidths, follow, news, press, problem, submit } from "./support/forms.js";
 import { ANALYSIS_DEADLINE, folderFor, LIFTING_ON, makeClip } from "./support/lifting.js";
 import { actsAt, button, heading, link } from "./support/web-posts.js";
@@ -196,7 +197,8 @@ describe("the lifting pages", () => {
   }
 
   test("a video becomes a bar path, after a first box that fails", async (t) => {
-    const permissions = ["clipboard-read", "clipboard-write"];
+    // Firefox has no such permissions.
+    const permissions = isFirefox ? [] : ["clipboard-read", "clipboard-write"];
     const page = await app.open(t, "/lifting/bar-paths", { as: await app.member(), permissions });
     await upload(page, await makeClip(t));
     await submit(page, { Left: "0", Top: "0", Width: "8", Height: "30" }, "Track the bar");
@@ -235,7 +237,8 @@ describe("the lifting pages", () => {
     await page.getByText("Your bar paths will be listed here").waitFor();
   });
 
-  test("on a phone, unfit files are refused and a finger draws the box", async (t) => {
+  const withTouch = notInFirefox("Playwright cannot touch the screen");
+  test("on a phone, unfit files are refused and a finger draws the box", withTouch, async (t) => {
     const options = { as: await app.member(), viewport: PHONE, hasTouch: true };
     const page = await app.open(t, "/lifting/bar-paths", options);
     let uploads = 0;

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::content::{markdown, text};
+use crate::content::markdown::{self, Dialect};
+use crate::content::text;
 use crate::content::words::{Filter, Hit, Rule, Screened};
 
 /// For one form.
@@ -65,7 +66,7 @@ impl Screen {
         }
         let lines = tags.iter().map(String::as_str).chain([title]);
         let lines = lines.map(|line| self.filter.plain(&text::single_line(line)));
-        let body = self.filter.body(source, markdown::render);
+        let body = self.filter.body(source, |it| markdown::render(it, Dialect::Typed));
         let hits = lines.chain([body]).filter_map(|part| part.worst);
         let excused: BTreeSet<_> =
             hits.filter(|hit| hit.rule == Rule::Hold).flat_map(|hit| hit.words).collect();

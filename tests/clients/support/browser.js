@@ -1,16 +1,43 @@
-// The Chromium on PATH, and pages that note whatever goes wrong in them.
+// The Chromium or Firefox on PATH, and pages that note whatever goes wrong in them.
 
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 
 import { chromium } from "playwright-core";
 
-export function launchChromium() {
-  const executablePath = process.env.PATH.split(delimiter)
-    .flatMap((folder) => ["chromium", "chromium-browser"].map((name) => join(folder, name)))
+import { launchFirefox, prepareFirefoxContext } from "./firefox.js";
+
+const BROWSER = process.env.WENDA_TEST_BROWSER || "chromium";
+if (!["chromium", "firefox"].includes(BROWSER)) {
+  throw new Error("WENDA_TEST_BROWSER must be chromium or firefox.");
+}
+export const isFirefox = BROWSER === "firefox";
+
+/** Options for a test that needs something that Playwright cannot do in stock Firefox. */
+export const notInFirefox = (reason) => ({ skip: isFirefox && `in Firefox, ${reason}` });
+
+function findProgram(...names) {
+  const path = process.env.PATH.split(delimiter)
+    .flatMap((folder) => names.map((name) => join(folder, name)))
     .find(existsSync);
-  if (!executablePath) throw new Error("The browser tests need chromium on PATH.");
+  if (!path) throw new Error(`The browser tests need ${names[0]} on PATH.`);
+  return path;
+}
+
+export function launchChromium() {
+  const executablePath = findProgram("chromium", "chromium-browser");
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+}
+
+/** The one that WENDA_TEST_BROWSER names. */
+export function launchBrowser() {
+  return isFirefox ? launchFirefox(findProgram("firefox-esr", "firefox")) : launchChromium();
+}
+
+export async function newContext(browser, options) {
+  const context = await browser.newContext(options);
+  if (isFirefox) await prepareFirefoxContext(context);
+  return context;
 }
 
 export async function openWatchedPage(browser, url, { otherOrigins, locale = "en-US" } = {}) {

@@ -50,6 +50,9 @@ export const upvoteButton = (post) => button(post, "Upvote").first();
 export const scoreIs = (post, score) =>
   post.locator(".score").first().getByText(String(score), { exact: true }).waitFor();
 
+export const reputationIs = (post, points) =>
+  post.locator(".reputation").getByText(String(points), { exact: true }).waitFor();
+
 export async function fromMenu(post, name) {
   await post
     .getByRole("button", { name: /^More for this/ })

@@ -1,4 +1,4 @@
-// The web app in Chromium: a site, and people who each have a browser context of their own.
+// The web app in a browser: a site, and people who each have a browser context of their own.
 
 import assert from "node:assert/strict";
 import { join } from "node:path";
@@ -7,15 +7,19 @@ import { after, before } from "node:test";
 import { AxeBuilder } from "@axe-core/playwright";
 
 import { register, request } from "./api.js";
-import { launchChromium, watchPage } from "./browser.js";
+import { launchBrowser, newContext, watchPage } from "./browser.js";
 import { EVENT_DEADLINE } from "./settings.js";
 import { Site } from "./site.js";
 
 export const DESKTOP = { width: 1280, height: 800 };
 export const PHONE = { width: 375, height: 740 };
 
-// Chromium logs these itself, for a 404 page and while the server is away.
-const NETWORK_NOISE = /^console: (Failed to load resource|WebSocket connection to)/;
+// The browsers log these themselves, for a 404 page and while the server is away.
+const NETWORK_NOISE = [
+  /^console: (Failed to load resource|WebSocket connection to)/,
+  /^uncaught: Firefox can’t establish a connection to the server at ws:/,
+  /^uncaught: The connection to ws:\S+ was interrupted while the page was loading/,
+];
 
 export class WebApp {
   /** Call this in a `describe`. The site runs for as long as that does. */
@@ -26,9 +30,25 @@ export class WebApp {
     return app;
   }
 
+  /** The same on PostgreSQL and Redis. Returns an app for each node. They share a browser. */
+  static twoNodesForSuite() {
+    const [first, second] = [new WebApp(), new WebApp()];
+    before(async () => {
+      await first.#serve(await Site.onPostgresAndRedis());
+      const url = await first.site.startNode();
+      Object.assign(second, first, { url, origin: new URL(url).origin });
+    });
+    after(() => first.close());
+    return [first, second];
+  }
+
   async start(settings) {
-    this.site = await Site.onSqlite(settings);
-    [this.url, this.browser] = await Promise.all([this.site.startNode(), launchChromium()]);
+    await this.#serve(await Site.onSqlite(settings));
+  }
+
+  async #serve(site) {
+    this.site = site;
+    [this.url, this.browser] = await Promise.all([this.site.startNode(), launchBrowser()]);
     this.origin = new URL(this.url).origin;
   }
 
@@ -60,7 +80,7 @@ export class WebApp {
    * the page throws, logs an error, breaks the CSP or calls another origin.
    */
   async open(t, path, { as, otherOrigins, ...options } = {}) {
-    const context = await this.browser.newContext({
+    const context = await newContext(this.browser, {
       baseURL: this.origin,
       viewport: DESKTOP,
       locale: "en-US",
@@ -73,7 +93,7 @@ export class WebApp {
     t.after(async () => {
       await context.close();
       assert.deepEqual(
-        problems.filter((problem) => !NETWORK_NOISE.test(problem)),
+        problems.filter((problem) => !NETWORK_NOISE.some((noise) => noise.test(problem))),
         [],
       );
     });

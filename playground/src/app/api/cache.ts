@@ -1,14 +1,14 @@
 import { InMemoryCache, type TypePolicy } from "@apollo/client";
-import { relayStylePagination } from "@apollo/client/utilities";
 
+import { pagination } from "./pagination.ts";
 import introspection from "./possibleTypes.generated.ts";
 
 /** A type's lists. Those in `keyed` come with the arguments that make them another list. */
 function lists(plain: string[], keyed: Record<string, string[]> = {}): TypePolicy {
   return {
     fields: Object.fromEntries([
-      ...plain.map((name) => [name, relayStylePagination()] as const),
-      ...Object.entries(keyed).map(([name, args]) => [name, relayStylePagination(args)] as const),
+      ...plain.map((name) => [name, pagination()] as const),
+      ...Object.entries(keyed).map(([name, args]) => [name, pagination(args)] as const),
     ]),
   };
 }
@@ -23,7 +23,13 @@ export const cache = new InMemoryCache({
       strengthLeaderboard: ["by", "sex"],
       lifts: ["userId"],
     }),
-    Question: lists(["comments", "revisions", "followers"], { answers: ["order"] }),
+    Question: {
+      fields: {
+        ...lists(["comments", "revisions", "followers"], { answers: ["order"] }).fields,
+        // The answers in each order were read at their own time, and catch up from there.
+        eventCursor: { keyArgs: ["$order"] },
+      },
+    },
     Answer: lists(["comments", "revisions"]),
     Comment: lists(["revisions"]),
     Tag: lists(["followers"]),

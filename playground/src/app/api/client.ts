@@ -9,6 +9,7 @@ import { API_PATH } from "../../basePath.ts";
 import { locale } from "../i18n/language.ts";
 import { cache } from "./cache.ts";
 import { reconnections, socket } from "./socket.ts";
+import { outdateListsLink } from "./useListQuery.ts";
 
 declare module "@apollo/client" {
   interface RefetchEvents {
@@ -21,7 +22,10 @@ export const client = new ApolloClient({
   link: ApolloLink.split(
     ({ operationType }) => operationType === OperationTypeNode.SUBSCRIPTION,
     ApolloLink.from([resumeLink, new GraphQLWsLink(socket)]),
-    new HttpLink({ uri: API_PATH, headers: { "accept-language": locale } }),
+    ApolloLink.from([
+      outdateListsLink,
+      new HttpLink({ uri: API_PATH, headers: { "accept-language": locale } }),
+    ]),
   ),
   // A subscription that is stopped and started again at once would join its old self, and miss
   // what the server sends at the start: a replay, or the first count.

@@ -58,7 +58,7 @@ function Entry({ entry }: { entry: TimelineEntryFragment }) {
   const { verb, actors, actorCount, post, followed } = entry;
   const isUpvotedAnswer = verb === "UPVOTED" && post?.__typename === "Answer";
   return (
-    <li className="timeline-entry">
+    <li id={entry.id} className="timeline-entry">
       <p className="byline">
         <UserLink user={actors[0] ?? null} />
         <span>

@@ -7,6 +7,7 @@ import { Toasts } from "../ui/Toasts.tsx";
 import { Banners } from "./Banners.tsx";
 import { Footer } from "./Footer.tsx";
 import { Header } from "./Header.tsx";
+import { KeptScrollPosition } from "./KeptScrollPosition.tsx";
 
 import "./layout.css";
 
@@ -18,6 +19,7 @@ export function Layout() {
       <Footer />
       <Toasts />
       <ScrollRestoration />
+      <KeptScrollPosition />
     </SessionProvider>
   );
 }

@@ -33,7 +33,7 @@ export function QuestionRow({ question, children }: RowProps) {
   const { score, answerCount, acceptedAnswer } = question;
   const progress = acceptedAnswer ? "solved" : answerCount > 0 ? "answered" : "";
   return (
-    <li className="question-row">
+    <li id={question.id} className="question-row">
       <h2>
         {question.isPinned && <Pin role="img" aria-label={t.pinned} />}
         <Link to={paths.question(question.id)}>{question.title}</Link>{" "}

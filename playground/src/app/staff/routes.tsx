@@ -1,7 +1,7 @@
-import { lazy } from "react";
 import { Route, Routes } from "react-router";
 
 import { RequireViewer } from "../session/RequireViewer.tsx";
+import { onDemand } from "../ui/onDemand.tsx";
 import { NotFound } from "../ui/Page.tsx";
 import { AuditLogPage } from "./log/AuditLog.tsx";
 import { MemberPage } from "./members/MemberPage.tsx";
@@ -19,9 +19,9 @@ import { WordsPage } from "./words/WordsPage.tsx";
 import "./staff.css";
 
 // Only this page needs the chart library.
-const StatisticsPage = lazy(async () => ({
-  default: (await import("./statistics/StatisticsPage.tsx")).StatisticsPage,
-}));
+const StatisticsPage = onDemand(
+  async () => (await import("./statistics/StatisticsPage.tsx")).StatisticsPage,
+);
 
 export function StaffRoutes() {
   return (

@@ -13,10 +13,32 @@ const ORDERS = { top: "TOP", newest: "NEWEST", oldest: "OLDEST" } as const;
 
 export const useAnswerOrder = () => ORDERS[useChoice("sort", SORTS)];
 
-export function Answers({ thread }: { thread: Thread }) {
+export function Answers({ thread, isLoading }: { thread: Thread; isLoading: boolean }) {
   const { id, answerCount, answers } = thread;
   const client = useApolloClient();
   const order = useAnswerOrder();
+  const items = distinctNodes(answers.edges).map((answer) => (
+    <PostCard key={answer.id} post={answer} thread={thread} />
+  ));
+  const more = (
+    <LoadMore
+      key="more"
+      label={t.moreAnswers}
+      pageInfo={answers.pageInfo}
+      // What is on screen meanwhile may be in another order.
+      list={isLoading ? undefined : { name: "answers", length: items.length }}
+      fetchMore={({ variables }) =>
+        client.query({
+          query: MoreAnswersDocument,
+          variables: { id, order, ...variables },
+          fetchPolicy: "network-only",
+        })
+      }
+    />
+  );
+  // The button stands where its answers will go: above any that was just posted or linked to.
+  const paged = answers.edges.slice(0, answers.edges.findLastIndex(({ cursor }) => cursor) + 1);
+
   return (
     <>
       <div className="row spread answers-heading">
@@ -25,20 +47,7 @@ export function Answers({ thread }: { thread: Thread }) {
           <Tabs className="pills" label={t.sort} parameter="sort" options={SORTS} names={t.sorts} />
         )}
       </div>
-      {distinctNodes(answers.edges).map((answer) => (
-        <PostCard key={answer.id} post={answer} thread={thread} />
-      ))}
-      <LoadMore
-        label={t.moreAnswers}
-        pageInfo={answers.pageInfo}
-        fetchMore={({ variables }) =>
-          client.query({
-            query: MoreAnswersDocument,
-            variables: { id, order, ...variables },
-            fetchPolicy: "network-only",
-          })
-        }
-      />
+      {items.toSpliced(distinctNodes(paged).length, 0, more)}
     </>
   );
 }

@@ -72,6 +72,7 @@ export function Comments({ parent, thread }: { parent: Thread | Answer; thread: 
       <LoadMore
         label={t.moreComments}
         pageInfo={parent.comments.pageInfo}
+        list={{ name: parent.id, length: comments.length }}
         fetchMore={({ variables }) =>
           client.query({
             query: MoreCommentsDocument,

@@ -63,7 +63,7 @@ export function PostCard({ post, thread }: { post: Thread | Answer; thread: Thre
         {isQuestion && <FollowButton subject={post} className="button quiet small" />}
         {!isQuestion && thread.viewerCanAcceptAnswer && <AcceptButton answer={post} />}
         <BookmarkButton post={post} className="button quiet small" />
-        <PostMenu post={post} parent={parent} onEdit={startEditing} />
+        <PostMenu post={post} parent={parent} askerId={thread.author?.id} onEdit={startEditing} />
       </div>
       <Comments parent={post} thread={thread} />
     </article>

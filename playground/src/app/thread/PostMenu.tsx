@@ -19,10 +19,12 @@ import type { Post } from "./types.ts";
 interface Props {
   post: Post;
   parent: Entity | null;
+  /** For an answer: who asked its question. */
+  askerId?: string;
   onEdit: () => void;
 }
 
-export function PostMenu({ post, parent, onEdit }: Props) {
+export function PostMenu({ post, parent, askerId, onEdit }: Props) {
   const viewer = useViewer();
   const membersOnly = useMembersOnly();
   const [dialog, setDialog] = useState<"report" | "delete" | "hide" | "duplicate">();
@@ -30,6 +32,7 @@ export function PostMenu({ post, parent, onEdit }: Props) {
   const isOwn = viewer !== null && viewer.user.id === post.author?.id;
   const isStaff = mayModerate(viewer, post.author);
   const question = post.__typename === "Question" ? post : null;
+  const removal = { post, parent, askerId, onClose };
 
   return (
     <>
@@ -66,8 +69,8 @@ export function PostMenu({ post, parent, onEdit }: Props) {
         )}
       </Menu>
       {dialog === "report" && <ReportDialog subject={post} onClose={onClose} />}
-      {dialog === "delete" && <DeleteDialog postId={post.id} parent={parent} onClose={onClose} />}
-      {dialog === "hide" && <HideDialog postId={post.id} parent={parent} onClose={onClose} />}
+      {dialog === "delete" && <DeleteDialog {...removal} />}
+      {dialog === "hide" && <HideDialog {...removal} />}
       {dialog === "duplicate" && question && (
         <DuplicateDialog question={question} onClose={onClose} />
       )}

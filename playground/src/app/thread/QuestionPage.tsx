@@ -1,12 +1,14 @@
-import { useMutation, useQuery } from "@apollo/client/react";
-import { lazy, useEffect } from "react";
+import { useApolloClient, useMutation, useQuery } from "@apollo/client/react";
+import { useEffect } from "react";
 import { useParams } from "react-router";
 
 import { errorCode } from "../api/errors.ts";
+import { useFetchPolicy } from "../api/useListQuery.ts";
 import { StrandedDrafts } from "../editor/StrandedDrafts.tsx";
 import { AskLink } from "../questions/AskLink.tsx";
 import { QuestionLinks } from "../questions/QuestionLinks.tsx";
 import { useSimilarQuestions } from "../questions/useSimilarQuestions.ts";
+import { onDemand } from "../ui/onDemand.tsx";
 import { NotFound, usePageTitle } from "../ui/Page.tsx";
 import { Failure, QueryState } from "../ui/QueryState.tsx";
 import { RecordViewDocument } from "./acts.generated.ts";
@@ -22,7 +24,7 @@ import { useLiveThread } from "./useLiveThread.ts";
 
 import "./thread.css";
 
-const OutOfSight = lazy(() => import("../posts/OutOfSight.tsx"));
+const OutOfSight = onDemand(async () => (await import("../posts/OutOfSight.tsx")).default);
 
 export function QuestionPage() {
   const { id = "" } = useParams();
@@ -30,9 +32,13 @@ export function QuestionPage() {
 }
 
 function Question({ id }: { id: string }) {
+  const client = useApolloClient();
+  const variables = { id, order: useAnswerOrder() };
+  const isCached = () => Boolean(client.readQuery({ query: ThreadDocument, variables })?.question);
+  // After Back or a break its subscriptions catch up, so the reader keeps their loaded pages.
   const query = useQuery(ThreadDocument, {
-    variables: { id, order: useAnswerOrder() },
-    // Its subscriptions catch up, and the reader keeps their place.
+    variables,
+    fetchPolicy: useFetchPolicy(variables.order, isCached),
     refetchOn: false,
   });
   if (errorCode(query.error) === "BAD_USER_INPUT") return <NotFound />;
@@ -75,7 +81,7 @@ function LiveThread({ thread, query }: Props) {
         <QuestionHeading thread={thread} viewerCount={viewerCount} />
         {query.error !== undefined && <Failure error={query.error} refetch={query.refetch} />}
         <PostCard post={thread} thread={thread} />
-        <Answers thread={thread} />
+        <Answers thread={thread} isLoading={query.loading} />
         <AnswerForm thread={thread} />
       </div>
       <aside>

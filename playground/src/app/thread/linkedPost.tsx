@@ -4,6 +4,7 @@ import { useApolloClient } from "@apollo/client/react";
 import { useEffect, useRef, type ReactNode } from "react";
 import { Link, useLocation } from "react-router";
 
+import { historyEntry } from "../historyEntries.ts";
 import { toast } from "../ui/toast.ts";
 import { t } from "./strings.ts";
 import { LinkedPostDocument } from "./thread.generated.ts";
@@ -40,12 +41,14 @@ export function useFetchLinkedPost(questionId: string, isLoading: boolean) {
 /** Props for a post's element, which take the reader to it when the address names it. */
 export function useAnchor<Element extends HTMLElement>(id: string) {
   const ref = useRef<Element>(null);
-  const isLinked = useLocation().hash === `#${id}`;
+  const { hash, key } = useLocation();
+  const isLinked = hash === `#${id}`;
   useEffect(() => {
-    if (!isLinked) return;
+    // One who comes back has read on from there.
+    if (!isLinked || historyEntry(key).isRevisited) return;
     ref.current?.scrollIntoView();
     ref.current?.focus({ preventScroll: true });
-  }, [isLinked]);
+  }, [isLinked, key]);
   return { id, ref, tabIndex: -1, "data-linked": isLinked || undefined };
 }
 

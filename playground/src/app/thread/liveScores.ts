@@ -1,15 +1,20 @@
-// A reply can be older than a score that the socket brought while it was on its way. The socket's
-// last score is always the stored one, so it wins.
+// A reply can be older than a score or reputation that the socket brought while it was on its way.
+// The socket's last word is always what is stored, so it wins.
 
 import type { ApolloCache } from "@apollo/client";
 
-import type { VotesChangedSubscription } from "./thread.generated.ts";
+import {
+  ScoreAndReputationFragmentDoc,
+  type ScoreAndReputationFragment,
+} from "./thread.generated.ts";
 
-type ScoredPost = VotesChangedSubscription["votesChanged"];
+const heard = new Map<string, ScoreAndReputationFragment>();
 
-const heard = new Map<string, ScoredPost>();
-
-export const noteLiveScore = (post: ScoredPost) => heard.set(post.id, post);
+export function noteLiveScore(post: ScoreAndReputationFragment) {
+  // The latest goes last, since two posts may have one author.
+  heard.delete(post.id);
+  heard.set(post.id, post);
+}
 
 /** Call this before a request, and what it returns once the reply is in the cache. */
 export function keepLiveScores() {
@@ -17,7 +22,7 @@ export function keepLiveScores() {
   return (cache: ApolloCache) => {
     for (const post of heard.values()) {
       if (post === before.get(post.id)) continue;
-      cache.modify({ id: cache.identify(post), fields: { score: () => post.score } });
+      cache.writeFragment({ fragment: ScoreAndReputationFragmentDoc, data: post });
     }
   };
 }

@@ -63,6 +63,10 @@ export const t = localize({
     history: "History",
     deleteTitle: "Delete this post?",
     deleteHelp: "All that is under it goes with it. You can restore it from your profile.",
+    deleteAccepted: (points: number) =>
+      `This is the accepted answer. ${points ? `You will lose the ${points} reputation that it earned. ` : ""}Restoring it does not make it accepted again.`,
+    hideAccepted: (points: number) =>
+      `It is the accepted answer, so its author loses ${points} reputation while it is hidden.`,
     deleted: "The post is deleted.",
 
     moderate: "Moderate",
@@ -139,6 +143,9 @@ export const t = localize({
     history: "编辑历史",
     deleteTitle: "删除这条内容？",
     deleteHelp: "它下面的内容会一并删除。你可以在个人主页中恢复。",
+    deleteAccepted: (points) =>
+      `这是已被采纳的回答。${points ? `删除后你会失去因采纳获得的 ${points} 点声望。` : ""}即使恢复，它也不会重新被采纳。`,
+    hideAccepted: (points) => `这是已被采纳的回答，隐藏期间作者会失去 ${points} 点声望。`,
     deleted: "已删除。",
 
     moderate: "管理",

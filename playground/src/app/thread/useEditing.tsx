@@ -1,13 +1,14 @@
-import { lazy, Suspense, useState, type RefObject } from "react";
+import { Suspense, useState, type RefObject } from "react";
 
 import { resumeDraft } from "../editor/draftStore.ts";
 import { usePlaceOnPage } from "../editor/useDraft.ts";
 import { draftKey, useViewer } from "../session/session.ts";
+import { onDemand } from "../ui/onDemand.tsx";
 import { Loading } from "../ui/QueryState.tsx";
 import type { Entity } from "./threadCache.ts";
 import type { Post } from "./types.ts";
 
-const EditForm = lazy(() => import("./EditForm.tsx"));
+const EditForm = onDemand(async () => (await import("./EditForm.tsx")).default);
 
 /** `editor` stands in for the post's text while it is edited. The focus then goes to `element`. */
 export function useEditing(

@@ -49,9 +49,14 @@ export function useLiveThread(
 
     if (hasArrived && post && parent) addToThread(cache, parent, post);
     else if (change === "DELETED" && postId) removeFromThread(cache, parent, postId);
+
+    const readAgain = (query: DocumentNode) =>
+      void reread(client, query, thread).catch(() => void refetch());
     // A lock changes what the viewer may do with every post.
-    else if (change === "MARKED")
-      reread(client, RightsDocument, thread).catch(() => void refetch());
+    if (change === "MARKED") readAgain(RightsDocument);
+    // If this was the accepted answer, its author has lost reputation, and no event says so.
+    const hasNoAcceptedAnswer = parent?.__typename === "Question" && !parent.acceptedAnswer;
+    if (change === "DELETED" && hasNoAcceptedAnswer) readAgain(ScoresDocument);
   }
 
   // Votes are not replayed, so the scores are read again after each gap in the listening.
@@ -80,7 +85,7 @@ export function useLiveThread(
           onData: ({ data: { data } }) => data && applyChange(data.threadChanged),
         },
   );
-  // Its events have the post's id, so the cache passes the score on.
+  // Its events have ids, so the cache passes on the score and the author's reputation.
   const votes = useSubscription(
     VotesChangedDocument,
     loading

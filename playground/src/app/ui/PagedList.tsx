@@ -23,7 +23,11 @@ export function PagedList<Data, Edge>({ query, pick, empty, children }: Props<Da
         return (
           <>
             {list.edges.length > 0 && children(list.edges)}
-            <LoadMore pageInfo={list.pageInfo} fetchMore={query.fetchMore} />
+            <LoadMore
+              pageInfo={list.pageInfo}
+              fetchMore={query.fetchMore}
+              list={{ name: "main", length: list.edges.length }}
+            />
           </>
         );
       }}

@@ -29,8 +29,14 @@ export function Loading() {
   );
 }
 
+interface FailureProps {
+  error?: unknown;
+  explanation?: string;
+  refetch: () => Promise<unknown>;
+}
+
 /** Tries again by itself when the connection returns. */
-export function Failure({ error, refetch }: { error: unknown; refetch: () => Promise<unknown> }) {
+export function Failure({ error, explanation = describeError(error), refetch }: FailureProps) {
   useEffect(() => {
     const subscription = reconnections.subscribe(() => void refetch());
     return () => subscription.unsubscribe();
@@ -39,7 +45,7 @@ export function Failure({ error, refetch }: { error: unknown; refetch: () => Pro
     <div role="alert">
       <Empty icon={CloudOff} title={t.loadFailed}>
         <p>
-          {describeError(error)}
+          {explanation}
           {needsSignIn(error) && <SignInLink />}
         </p>
         <button className="button" onClick={() => void refetch()}>

@@ -6,6 +6,7 @@ export const t = localize({
   en: {
     loading: "Loading…",
     loadFailed: "This could not be loaded",
+    codeMissing: "You may be offline, or the site may have been updated.",
     tryAgain: "Try again",
     loadMore: "Show more",
     save: "Save",
@@ -49,6 +50,7 @@ export const t = localize({
   "zh-Hans": {
     loading: "加载中…",
     loadFailed: "加载失败",
+    codeMissing: "可能是网络已断开，或者网站刚刚更新。",
     tryAgain: "重试",
     loadMore: "加载更多",
     save: "保存",
