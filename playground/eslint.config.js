@@ -5,7 +5,7 @@ import typescript from "typescript-eslint";
 
 export default defineConfig(globalIgnores(["dist", "**/*.generated.ts"]), js.configs.recommended, {
   files: ["**/*.{ts,tsx}"],
-  extends: [typescript.configs.strictTypeChecked, reactHooks.configs["recommended-latest"]],
+  extends: [typescript.configs.strictTypeChecked, reactHooks.configs.flat.recommended],
   languageOptions: { parserOptions: { projectService: true } },
   rules: {
     "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],

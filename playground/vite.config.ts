@@ -20,11 +20,11 @@ export default defineConfig({
     postcss: {
       plugins: [
         {
-          // Other scripts use the system's fonts, and GraphiQL's inlined ones would add some 270 kB.
+          // Other scripts use the system's fonts. Of GraphiQL's, only the file of its editor's icons stays.
           postcssPlugin: "keep-latin-fonts",
           Once(root) {
             root.walkAtRules("font-face", (rule) => {
-              if (!rule.toString().includes("-latin-wght-")) rule.remove();
+              if (!/-latin-wght-|codicon\.ttf/.test(rule.toString())) rule.remove();
             });
           },
         },
@@ -36,7 +36,7 @@ export default defineConfig({
     target: ["chrome123", "firefox125", "safari17.5"],
     assetsInlineLimit: 0,
     license: { fileName: "licenses.txt" },
-    chunkSizeWarningLimit: 1500,
+    chunkSizeWarningLimit: 2500,
     rolldownOptions: {
       input: ["index.html", "playground.html"],
       onLog(level, log, report) {

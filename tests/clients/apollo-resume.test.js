@@ -6,7 +6,6 @@ import { RetryLink } from "@apollo/client/link/retry";
 import { GraphQLWsLink } from "@apollo/client/link/subscriptions";
 import { createClient } from "graphql-ws";
 import { firstValueFrom, ReplaySubject, take, toArray } from "rxjs";
-import { WebSocket } from "ws";
 
 import { ask, register, request, upvote } from "./support/api.js";
 import { EVENT_DEADLINE } from "./support/settings.js";
@@ -32,7 +31,6 @@ const transports = {
       url: url.replace(/^http/, "ws"),
       connectionParams: credentials,
       retryWait: networkIsBack,
-      webSocketImpl: WebSocket,
     });
     return new GraphQLWsLink(socket);
   },

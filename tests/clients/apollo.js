@@ -55,7 +55,7 @@ export const typePolicies = {
 };
 
 // Make a new client whenever the member changes: the cache and the socket belong to one token.
-export function connect({ url, token, httpLink = new HttpLink({ uri: url }), webSocketImpl }) {
+export function connect({ url, token, httpLink = new HttpLink({ uri: url }) }) {
   const credentials = token ? { authorization: `Bearer ${token}` } : {};
   const authLink = new SetContextLink(({ headers }) => ({
     headers: { ...headers, ...credentials },
@@ -65,7 +65,6 @@ export function connect({ url, token, httpLink = new HttpLink({ uri: url }), web
     connectionParams: credentials,
     // 4403 means that the token is no longer good, which trying again cannot mend.
     shouldRetry: (event) => event.code !== 4403,
-    webSocketImpl, // Only for Node 20, which has no WebSocket of its own.
   });
   const client = new ApolloClient({
     link: ApolloLink.split(

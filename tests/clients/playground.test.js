@@ -3,9 +3,11 @@ import { after, before, describe, it } from "node:test";
 
 import { ask, register, upvote } from "./support/api.js";
 import { launchChromium, openWatchedPage } from "./support/browser.js";
+import { editorText, graphiqlIsReady, run } from "./support/graphiql.js";
 import { Site } from "./support/site.js";
 
 const EXAMPLES = ["Register", "Ask", "Subscribe", "RegisterVoter", "Vote"];
+const EDITOR = ".graphiql-query-editor";
 const TABS = ".graphiql-tab-button";
 
 const livePanel = (page) => page.getByRole("region", { name: "Live events" });
@@ -14,32 +16,15 @@ async function newestEvent(page) {
   return JSON.parse(await livePanel(page).getByRole("listitem").first().innerText());
 }
 
-/** Presses Run, and returns what the result pane then shows. */
-async function run(page) {
-  const pane = page.locator(".result-window .CodeMirror");
-  await pane.evaluate(({ CodeMirror }) => CodeMirror.setValue(""));
-  await page.getByRole("button", { name: /^Execute query/ }).click();
-  const shown = await page.waitForFunction(
-    ({ CodeMirror }) => CodeMirror.getValue(),
-    await pane.elementHandle(),
-  );
-  return JSON.parse(await shown.jsonValue());
-}
-
 async function runTab(page, name) {
   await page.locator(TABS).getByText(name, { exact: true }).click();
-  await page
-    .locator(".graphiql-query-editor")
-    .getByText(new RegExp(`^${name}$`))
-    .waitFor();
+  await page.locator(EDITOR, { hasText: new RegExp(`(mutation|subscription)\\s${name}\\b`) }).waitFor();
   return run(page);
 }
 
 async function runTyped(page, query, headers) {
-  const type = (editor, text) =>
-    editor.evaluate(({ CodeMirror }, text) => CodeMirror.setValue(text), text);
-  await type(page.locator(".graphiql-query-editor .CodeMirror"), query);
-  await type(page.locator(".graphiql-editor-tool .CodeMirror").last(), JSON.stringify(headers));
+  await editorText(page, "operation.graphql", query);
+  await editorText(page, "headers.json", JSON.stringify(headers));
   return run(page);
 }
 
@@ -58,7 +43,7 @@ describe("the playground in Chromium", () => {
   async function open(t) {
     const opened = await openWatchedPage(browser, new URL("/playground", url).href);
     t.after(() => opened.page.close());
-    await opened.page.locator(".graphiql-query-editor .CodeMirror").waitFor();
+    await graphiqlIsReady(opened.page);
     return opened;
   }
 
@@ -134,7 +119,7 @@ describe("the playground in Chromium", () => {
 
     await page.reload();
 
-    await page.locator(".graphiql-query-editor").getByText("Welcome to wenda").waitFor();
+    await page.locator(EDITOR, { hasText: "Welcome to wenda" }).waitFor();
     assert.deepEqual(await page.locator(TABS).allInnerTexts(), EXAMPLES);
   });
 });

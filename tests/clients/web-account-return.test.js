@@ -16,11 +16,11 @@ const answerField = (page) => page.getByRole("textbox", { name: "Your answer" })
 
 describe("signing up from a question, on a site that sends mail", () => {
   const settings = {};
-  let mail, path;
+  let mail, asker, path;
   before(async () => Object.assign(settings, (mail = await mailServer()).settings));
   const app = WebApp.forSuite(settings);
   before(async () => {
-    const asker = await app.member();
+    asker = await app.member();
     const [, token] = (await mail.nextLink()).split("#token=");
     await mutate(app.url, null, { field: "confirmEmail", input: { token } });
     path = `/questions/${encodeURIComponent(await ask(app.url, asker))}`;
@@ -52,7 +52,14 @@ describe("signing up from a question, on a site that sends mail", () => {
     await other.getByText("A tulip holds the head.").waitFor();
   });
 
-  test("so do another device, and a tab that goes Back to it", async (t) => {
+  test("until then, a conversation says why it takes no message", async (t) => {
+    const page = await signUp(t, "shy");
+    await mail.nextLink();
+    await page.goto(`/messages/${asker.username}`);
+    await page.getByText("Confirm your e-mail address to send messages.").waitFor();
+  });
+
+  test("another device ends there too, and so does a tab that goes Back to it", async (t) => {
     const page = await signUp(t, "roamer");
     await follow(page, "No mail?");
     const device = await app.open(t, await mail.nextLink());

@@ -3,10 +3,11 @@ import { GraphiQL } from "graphiql";
 import { createRoot } from "react-dom/client";
 
 import { exampleTabs } from "./examples.ts";
-import { fetcher } from "./fetcher.ts";
 import { LivePanel } from "./LivePanel.tsx";
 import { MemoryPanel } from "./MemoryPanel.tsx";
+import { transport } from "./transport.ts";
 
+import "graphiql/setup-workers/vite";
 import "graphiql/style.css";
 import "./style.css";
 
@@ -18,8 +19,7 @@ const storage = new StorageAPI();
 if (!storage.get("tabState")) storage.set("query", exampleTabs[0]?.query ?? "");
 
 createRoot(root).render(
-  <GraphiQL fetcher={fetcher} defaultTabs={exampleTabs} defaultQuery="">
-    <GraphiQL.Logo>wenda</GraphiQL.Logo>
+  <GraphiQL transport={transport} brand="wenda" defaultTabs={exampleTabs} defaultQuery="">
     <GraphiQL.Footer>
       <LivePanel />
       <MemoryPanel />

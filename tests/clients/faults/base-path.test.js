@@ -7,6 +7,7 @@ import { test } from "node:test";
 import { launchChromium, watchPage } from "../support/browser.js";
 import { mailServer } from "../support/couriers.js";
 import { follow, press, submit } from "../support/forms.js";
+import { editorText, graphiqlIsReady, run } from "../support/graphiql.js";
 import { answer, heading } from "../support/web-posts.js";
 import { settled } from "../support/web.js";
 import { startProxy } from "./nginx.js";
@@ -86,15 +87,12 @@ test("a site at https://host/forum/ works, and asks for nothing outside that pat
     await page.getByRole("banner").getByRole("link", { name: "Sign up" }).waitFor();
     assert.equal(page.url(), home);
     await page.locator("footer a[href$=playground]").click();
-    const editor = page.locator(".graphiql-query-editor .CodeMirror");
-    for (const [query, shown] of [
-      ["{ questions { nodes { title } } }", page.locator(".result-window").getByText(TITLE)],
-      [`subscription Viewers { viewerCount(questionId: "${questionId}") }`, page.getByRole("region", { name: "Live events" }).getByRole("listitem")],
-    ]) {
-      await editor.evaluate(({ CodeMirror }, text) => CodeMirror.setValue(text), query);
-      await page.getByRole("button", { name: /^Execute query/ }).click();
-      await shown.first().waitFor();
-    }
+    await graphiqlIsReady(page);
+    await editorText(page, "operation.graphql", "{ questions { nodes { title } } }");
+    assert.deepEqual((await run(page)).data.questions.nodes, [{ title: TITLE }]);
+    await editorText(page, "operation.graphql", `subscription { viewerCount(questionId: "${questionId}") }`);
+    await run(page);
+    await page.getByRole("region", { name: "Live events" }).getByRole("listitem").first().waitFor();
   });
 
   assert.deepEqual([...strays, ...problems.flat()], []);

@@ -1,11 +1,9 @@
 // The Apollo set-up, tied to the life of one test.
 
-import { WebSocket } from "ws";
-
 import { connect } from "../apollo.js";
 
 export function connectForTest(t, options) {
-  const { client, socket } = connect({ ...options, webSocketImpl: WebSocket });
+  const { client, socket } = connect(options);
   t.after(async () => {
     client.stop();
     await socket.dispose();

@@ -1,4 +1,4 @@
-import { useEffect, useState } from "react";
+import { useDeferredValue } from "react";
 import { useLocation } from "react-router";
 
 import { basePath } from "../../basePath.ts";
@@ -17,8 +17,7 @@ export function StrandedDrafts() {
     ({ key, page }) => key.startsWith(ownPrefix) && page === here && !isOnPage(placeOf(key)),
   );
   // The forms that are rendered along with this have yet to claim their drafts.
-  const [isMounted, setIsMounted] = useState(false);
-  useEffect(() => setIsMounted(true), []);
+  const isMounted = useDeferredValue(true, false);
   if (!isMounted) return null;
 
   return stranded.map((draft) => {

@@ -4,6 +4,7 @@ import { Link } from "react-router";
 
 import { laterPages } from "../api/useEvents.ts";
 import { StrandedDrafts } from "../editor/StrandedDrafts.tsx";
+import { useSignedInViewer } from "../session/session.ts";
 import { LoadMore } from "../ui/LoadMore.tsx";
 import { QueryState } from "../ui/QueryState.tsx";
 import { UserLink } from "../ui/UserLink.tsx";
@@ -66,9 +67,19 @@ export function Conversation({ user }: { user: CorrespondentFragment }) {
       {user.viewerCanMessage ? (
         <Composer ref={composer} recipientId={user.id} />
       ) : (
-        <p className="notice">{user.viewerIsBlocking ? t.youBlocked : t.cannotWrite}</p>
+        <WhyNotToWrite user={user} />
       )}
       <StrandedDrafts />
     </>
   );
+}
+
+function WhyNotToWrite({ user }: { user: CorrespondentFragment }) {
+  const viewer = useSignedInViewer();
+  function cause() {
+    if (!viewer.isActive) return t.confirmFirst;
+    if (viewer.user.suspension) return t.youAreSuspended;
+    return user.viewerIsBlocking ? t.youBlocked : t.cannotWrite;
+  }
+  return <p className="notice">{cause()}</p>;
 }

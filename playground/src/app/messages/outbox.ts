@@ -59,7 +59,10 @@ function record({ key }: Unsent, latest: Try | undefined) {
 
 function fail(unsent: Unsent, error: unknown) {
   // An event has shown that it arrived, or the member has signed out.
-  if (!readDraft(unsent.key)) return discard(unsent);
+  if (!readDraft(unsent.key)) {
+    discard(unsent);
+    return;
+  }
   const refused: Unsent = { ...unsent, refusal: describeError(error) };
   if (!isUnconfirmed(error)) storeDraft(refused);
   record(unsent, { isUnderWay: false, error });

@@ -39,7 +39,9 @@ export const t = localize({
     deleteConversation: "Delete conversation",
     deleteEffect: "It is deleted for you, for good. The other member keeps their copy.",
     youBlocked: "You have blocked this member.",
-    cannotWrite: "You cannot write to this member.",
+    confirmFirst: "Confirm your e-mail address to send messages.",
+    youAreSuspended: "You cannot send messages while you are suspended.",
+    cannotWrite: "This member has no account that can get messages.",
   },
   "zh-Hans": {
     title: "私信",
@@ -79,6 +81,8 @@ export const t = localize({
     deleteConversation: "删除会话",
     deleteEffect: "删除后无法恢复，对方的记录不受影响。",
     youBlocked: "你已将此成员拉黑。",
-    cannotWrite: "无法给这位成员发私信。",
+    confirmFirst: "确认邮箱后才能发私信。",
+    youAreSuspended: "禁言期间不能发私信。",
+    cannotWrite: "这位成员没有可接收私信的账号。",
   },
 });

@@ -15,7 +15,11 @@ export function MemberPage() {
   return (
     <QueryState query={query}>
       {({ node }) =>
-        node?.__typename === "User" ? <Navigate to={paths.user(node.username)} replace /> : <NotFound />
+        node?.__typename === "User" ? (
+          <Navigate to={paths.user(node.username)} replace />
+        ) : (
+          <NotFound />
+        )
       }
     </QueryState>
   );
