@@ -36,12 +36,12 @@ async fn an_invalid_mutation_is_refused_before_any_of_it_runs() {
             "($k: Boolean = null)",
             format!("{delete} @skip(if: $k) {{ __typename }}"),
             json!({}),
-            "\"$k\"",
+            "`$k`",
         ),
         ("($t: String)", edit(r#"title: $t, boddy: "new""#), json!({ "t": "How?" }), "boddy"),
-        ("", edit(r#"title: "One?", title: "Two?""#), json!({}), "given twice"),
-        ("($t: String)", edit("tags: [$t]"), json!({}), "String! is expected"),
-        ("($d: VoteDirection)", vote("$d"), json!({}), "VoteDirection! is expected"),
+        ("", edit(r#"title: "One?", title: "Two?""#), json!({}), "`title`"),
+        ("($t: String)", edit("tags: [$t]"), json!({}), "`String!`"),
+        ("($d: VoteDirection)", vote("$d"), json!({}), "`VoteDirection!`"),
         ("($d: VoteDirection = UP)", vote("$d"), json!({ "d": null }), "is null"),
         ("", vote("\"UP\""), json!({}), "VoteDirection"),
     ] {
@@ -61,7 +61,10 @@ async fn fields_under_one_name_must_agree() {
             r#"{ node(id: "x") { ... on Question { a: title } ... on Answer { a: score } } }"#,
             "different types",
         ),
-        (r#"{ nodes(ids: ["x"]) { id } nodes(ids: ["x", "y"]) { id } }"#, "different arguments"),
+        (
+            r#"{ nodes(ids: ["x"]) { id } nodes(ids: ["x", "y"]) { id } }"#,
+            "conflicting field arguments",
+        ),
     ] {
         assert_refused(&node, query, json!({}), "BAD_USER_INPUT", says).await;
     }

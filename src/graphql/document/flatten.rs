@@ -19,7 +19,8 @@ use super::bad_input;
 use super::cost::points;
 use super::expansion::{NODE_BYTES, check_repeats};
 use super::identity::numbered;
-use super::validation::{Input, SCHEMA};
+use super::input::Input;
+use super::validation::SCHEMA;
 use crate::platform::error::{Error, Result};
 
 type Implementers = apollo_compiler::collections::HashMap<
@@ -126,15 +127,6 @@ impl<'a> Walk<'a> {
     fn field(&mut self, object: &str, repeats: &[&'a SourceField]) -> Result<Field> {
         let first = repeats[0];
         let arguments = self.named_values(Input::of_field(first))?;
-        for repeat in &repeats[1..] {
-            // apollo-compiler takes two lists for equal if one starts with the other.
-            if self.named_values(Input::of_field(repeat))? != arguments {
-                return Err(bad_input(format!(
-                    "\"{}\" is selected twice, with different arguments. Give each an alias.",
-                    first.response_key()
-                )));
-            }
-        }
         // An object may narrow the type that its interface gives a field.
         let declared = SCHEMA.type_field(object, &first.name).map_or(first.ty(), |it| &it.ty);
         let sets: Vec<_> = repeats.iter().map(|repeat| &repeat.selection_set).collect();

@@ -7,6 +7,7 @@ mod cost;
 mod expansion;
 mod flatten;
 mod identity;
+mod input;
 mod operation;
 mod params;
 mod validation;
