@@ -34,7 +34,7 @@ pub fn encode(label: &str, numbers: &[i64]) -> String {
     let mut plain = SmallVec::<u8, 64>::from(label.as_bytes());
     for number in numbers {
         plain.push(b':');
-        plain.extend_from_slice(itoa::Buffer::new().format(*number).as_bytes());
+        plain.extend_from_slice_copy(itoa::Buffer::new().format(*number).as_bytes());
     }
     URL_SAFE_NO_PAD.encode(plain)
 }

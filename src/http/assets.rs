@@ -56,6 +56,7 @@ pub async fn file(uri: Uri) -> Response {
         Some("css") => "text/css; charset=utf-8",
         Some("js") => "text/javascript; charset=utf-8",
         Some("svg") => "image/svg+xml",
+        Some("ttf") => "font/ttf",
         Some("woff2") => "font/woff2",
         _ => "text/plain; charset=utf-8",
     };

@@ -59,7 +59,7 @@ impl Key {
 
 impl Hasher for Key {
     fn write(&mut self, bytes: &[u8]) {
-        self.1.extend_from_slice(bytes);
+        self.1.extend_from_slice_copy(bytes);
     }
 
     fn finish(&self) -> u64 {

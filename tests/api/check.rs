@@ -37,7 +37,7 @@ async fn a_busy_site_is_not_reported_wrong() {
     let question = ann.ask_tagged("Why?", &["ale"]).await;
     crate::search::indexed(&site).await;
     let writing = async {
-        for revision in 1.. {
+        for revision in 1..=i32::MAX {
             let edit = json!({ "postId": question, "baseRevision": revision, "title": format!("Why {revision}?") });
             ann.change("editPost", edit).await;
             ann.vote(&bob.answer(&question, "So.").await, "UP").await;

@@ -83,7 +83,7 @@ async fn history_pages_and_a_retry_sends_once() {
         ann.run(query, json!({ "id": bob.id().await, "after": after })).await["conversation"]["messages"].clone()
     };
     let last = page(page(Value::Null).await["pageInfo"]["endCursor"].clone()).await;
-    assert_eq!(last["nodes"], json!([{ "bodyHtml": "<p><em>k1</em></p>\n", "clientKey": null }]));
+    assert_eq!(last["nodes"], json!([{ "bodyHtml": "<p>*k1*</p>", "clientKey": null }]));
 
     let refused = async |recipient: Value, body: &str| {
         mistakes(

@@ -26,8 +26,6 @@ use crate::platform::store::{Action, Lookup};
 
 /// Use is written down at most this often.
 const RENEW_AFTER: Duration = Duration::from_secs(3600);
-/// For each member, so that revoking them all is a short write.
-const MAX_SESSIONS: u64 = 1000;
 
 /// A sign-in, with what the gate needs to know of its member.
 #[derive(FromQueryResult)]
@@ -137,20 +135,7 @@ pub(super) async fn issue(tx: &Transaction, row: ActiveModel) -> Result<Issued> 
     .await?;
     let sign_in = find_all(tx, vec![&hash]).await?.pop();
     let sign_in = sign_in.ok_or_else(|| Error::internal("a sign-in was lost"))?;
-    end_surplus_sessions(tx, sign_in.member()).await?;
     Ok(Issued { token, sign_in: Arc::new(sign_in) })
-}
-
-async fn end_surplus_sessions(tx: &Transaction, member: MemberId) -> Result<()> {
-    let sessions = Entity::find()
-        .filter(Column::MemberId.eq(member))
-        .filter(Column::TokenName.is_null())
-        .order_by_desc(Expr::cust("COALESCE(used_at, created_at)"));
-    let surplus = sessions.offset(MAX_SESSIONS).limit(MAX_SESSIONS).all(tx).await?;
-    if !surplus.is_empty() {
-        revoke(tx, member, Which::These(surplus.iter().map(|row| row.id).collect())).await?;
-    }
-    Ok(())
 }
 
 /// A member's sessions and API tokens that have not expired, the latest first.

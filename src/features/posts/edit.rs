@@ -55,7 +55,8 @@ pub async fn edit(
     let screen = words::screen(services).await?;
     let old = OldText { title: title.clone(), source: source.clone(), tags };
     let mut action =
-        tokio::task::spawn_blocking(move || Edit::new(editor, &post, &old, changes, screen)).await??;
+        tokio::task::spawn_blocking(move || Edit::new(editor, &post, &old, changes, screen))
+            .await??;
     if let Some(body) = &mut action.body {
         action.mentioned = body.link_mentions(&services.store).await?;
     }

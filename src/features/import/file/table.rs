@@ -11,7 +11,7 @@ use super::columns::{Column, Row};
 use super::tidy::Tidy;
 use super::{ENCODING_ADVICE, Take};
 
-const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
+const SEPARATORS: [u8; 4] = *b",;\t|";
 const HEADER_WITHIN_ROWS: usize = 30;
 const HEADER_WITHIN_BYTES: u64 = 64 << 10;
 

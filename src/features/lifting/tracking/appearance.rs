@@ -166,7 +166,7 @@ impl Appearance {
 
     pub fn agreement(&self, patch: &Patch, shift: [isize; 2]) -> Agreement {
         let (mut edges, mut colour) = ([0.0; 8], 0.0);
-        for (expected, seen) in self.cells.chunks_exact(SIDE).zip(patch.rows(shift)) {
+        for (expected, seen) in self.cells.as_chunks::<SIDE>().0.iter().zip(patch.rows(shift)) {
             for (expected, seen) in expected.iter().zip(seen) {
                 for ((sum, expected), seen) in edges.iter_mut().zip(expected.edge).zip(seen.edge) {
                     *sum += expected * seen;
