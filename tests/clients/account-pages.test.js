@@ -170,11 +170,11 @@ describe("the account pages in Chromium", () => {
         await news(page, "You are signed in as 李雷.");
         assert.equal(await signedInAs(page), "李雷");
         await addressBecomes(page, "/");
-        const { "react-router-scroll-positions": scrolls = "{}", ...stored } = await page.evaluate(
-          () => ({ ...globalThis.sessionStorage, ...globalThis.localStorage }),
-        );
+        const { "react-router-scroll-positions": scrolls = "{}", "wenda:history": entries = "[]", ...stored } =
+          await page.evaluate(() => ({ ...globalThis.sessionStorage, ...globalThis.localStorage }));
         assert.deepEqual(stored, {});
         assert.ok(Object.values(JSON.parse(scrolls)).every(Number.isFinite));
+        for (const [, entry] of JSON.parse(entries)) assert.deepEqual(entry, { listLengths: {}, isRevisited: false });
       }));
 
     it("asks for the second factor", async () => {

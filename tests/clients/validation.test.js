@@ -16,7 +16,8 @@ const REQUESTS = Number(process.env.WENDA_TEST_REQUESTS ?? 3000);
 function refusalOf({ query, variables }) {
   let document;
   try {
-    document = parse(query);
+    // graphql-js is ahead of the published specification in taking `{ }`.
+    document = parse(query, { allowEmptySelectionSets: false });
   } catch (error) {
     return error.message;
   }
@@ -24,7 +25,7 @@ function refusalOf({ query, variables }) {
   if (error) return error.message;
   const operations = document.definitions.filter(({ kind }) => kind === "OperationDefinition");
   if (operations.length > 1) return "Must provide operation name.";
-  return getVariableValues(schema, operations[0].variableDefinitions, variables).errors?.[0].message;
+  return getVariableValues(schema, operations[0].variableDefinitions ?? [], variables).errors?.[0].message;
 }
 
 /** graphql-js fails such a field as it runs, where wenda refuses the request unless the field is skipped. */

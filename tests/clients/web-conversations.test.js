@@ -80,11 +80,11 @@ describe("a conversation", () => {
     assert.equal(await unreadBy(two), 1);
   });
 
-  test("a draft can still be read when the other member blocks its writer", async (t) => {
+  test("a draft can still be read after its writer has blocked the other member", async (t) => {
     const [one, two] = await pair();
     const page = await openChat(t, one, two);
     await box(page).fill("Half a thought");
-    await act(two, "block", { userId: one.id });
+    await act(one, "block", { userId: two.id });
     await page.reload();
     const draft = page.getByRole("textbox", { name: "Your draft" });
     assert.equal(await draft.inputValue(), "Half a thought");

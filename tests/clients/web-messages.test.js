@@ -39,7 +39,7 @@ describe("messages", () => {
 
     await second.getByRole("link", { name: "Messages, 1 unread" }).waitFor();
     await summaries(second).filter({ hasText: one.username }).click();
-    await second.getByRole("log").locator("strong", { hasText: "cold" }).waitFor();
+    await inLog(second, "Is it **cold** enough?").waitFor();
     await inLog(first, "Read").waitFor();
     await second.getByRole("link", { name: "Messages", exact: true }).waitFor();
 
@@ -49,7 +49,7 @@ describe("messages", () => {
     await inLog(first, "Nearly").waitFor();
     await inLog(second, "Read").waitFor();
     for (const page of [first, second]) {
-      assert.deepEqual(await bubbles(page), ["Is it cold enough?", "Nearly"]);
+      assert.deepEqual(await bubbles(page), ["Is it **cold** enough?", "Nearly"]);
     }
   });
 
@@ -172,9 +172,9 @@ describe("messages", () => {
     await page
       .locator("[type=file]")
       .setInputFiles({ name: "a.png", mimeType: "image/png", buffer });
-    await page.locator("textarea", { hasText: "![image](" }).waitFor();
+    await page.locator("textarea", { hasText: "![Image](" }).waitFor();
     await box(page).press("Enter");
-    await summaries(page).getByText("You: 看 [image]").waitFor();
+    await summaries(page).getByText("You: 看 [Image]").waitFor();
     const image = page.getByRole("log").getByRole("img", { name: "image" });
     assert.equal(await image.evaluate((it) => it.decode().then(() => it.naturalWidth)), 40);
   });
