@@ -3,11 +3,6 @@
 pub mod app;
 pub mod cli;
 pub mod config;
-mod content;
-mod events;
-mod features;
-mod graphql;
 mod http;
-mod platform;
 #[cfg(any(test, fuzzing))]
 pub mod properties;

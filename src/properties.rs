@@ -5,12 +5,12 @@ use std::sync::LazyLock;
 use async_graphql::ID;
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use content::search::{self, Phrase};
+use graphql::Params;
+use graphql::document::Documents;
+use graphql::id::{self, GlobalId};
 use tokio_tungstenite::tungstenite::Message;
 
-use crate::content::search::{self, Phrase};
-use crate::graphql::Params;
-use crate::graphql::document::Documents;
-use crate::graphql::id::{self, GlobalId};
 use crate::http::socket::protocol::{Incoming, Protocol};
 
 /// The input itself, and the input inside a sound encoding.

@@ -3,16 +3,15 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::task::JoinSet;
-use tokio::time::sleep;
-
-use crate::features::{
+use features::{
     Services, accounts, erasure, lifting, media, moderation, notifications, posts, ranking, search,
     stats, timeline, webhooks,
 };
-use crate::graphql::SPELLING;
-use crate::platform::error::Result;
-use crate::platform::store::Errand;
+use graphql::SPELLING;
+use platform::error::Result;
+use platform::store::Errand;
+use tokio::task::JoinSet;
+use tokio::time::sleep;
 
 const PRUNE_INTERVAL: Duration = Duration::from_secs(3600);
 const COMPACT_INTERVAL: Duration = Duration::from_secs(60);

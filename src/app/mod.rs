@@ -6,14 +6,14 @@ mod server;
 use std::sync::Arc;
 
 use anyhow::anyhow;
+use features::{Store, media, moderation, notifications, search, timeline, votes, webhooks};
+use platform::cache::Cache;
+use platform::db::Db;
+use platform::redis::Redis;
 use tokio::task::JoinSet;
 
 pub use self::server::Server;
 use crate::config::Config;
-use crate::features::{Store, media, moderation, notifications, search, timeline, votes, webhooks};
-use crate::platform::cache::Cache;
-use crate::platform::db::Db;
-use crate::platform::redis::Redis;
 
 pub(crate) struct App {
     pub store: Arc<Store>,

@@ -5,6 +5,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Context;
+use features::posts::views::Views;
+use features::stats::UnsavedVisits;
+use features::{Services, Site, media};
+use graphql::Executor;
+use graphql::live::Hub;
+use platform::blobs::Blobs;
+use platform::budget::Budgets;
+use platform::db::{NodeLock, Sharing};
+use platform::rate_limit::RateLimiter;
+use platform::{oidc, webhook};
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
@@ -13,17 +23,7 @@ use url::Url;
 
 use super::{App, background};
 use crate::config::Config;
-use crate::features::posts::views::Views;
-use crate::features::stats::UnsavedVisits;
-use crate::features::{Services, Site, media};
-use crate::graphql::Executor;
-use crate::graphql::live::Hub;
 use crate::http;
-use crate::platform::blobs::Blobs;
-use crate::platform::budget::Budgets;
-use crate::platform::db::{NodeLock, Sharing};
-use crate::platform::rate_limit::RateLimiter;
-use crate::platform::{oidc, webhook};
 
 /// After a restart, every client comes back at once.
 const BACKLOG: u32 = 4096;

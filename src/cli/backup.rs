@@ -4,15 +4,15 @@ use std::io::{Write, stdout};
 use std::path::Path;
 
 use anyhow::Context;
+use features::backup::{self, Manifest};
+use features::search;
+use platform::blobs::Blobs;
+use platform::db::Db;
+use platform::error::Error;
+use platform::progress;
 
 use crate::app::App;
 use crate::config::Config;
-use crate::features::backup::{self, Manifest};
-use crate::features::search;
-use crate::platform::blobs::Blobs;
-use crate::platform::db::Db;
-use crate::platform::error::Error;
-use crate::platform::progress;
 
 pub async fn backup(config: &Config, file: &Path) -> anyhow::Result<()> {
     let (db, blobs) =

@@ -3,14 +3,14 @@
 use std::io::{Write, stdout};
 
 use anyhow::ensure;
+use features::counters::{self, Counter};
+use features::{Store, search};
+use platform::db::Db;
+use platform::error::Error;
+use platform::progress;
 
 use crate::app::App;
 use crate::config::Config;
-use crate::features::counters::{self, Counter};
-use crate::features::{Store, search};
-use crate::platform::db::Db;
-use crate::platform::error::Error;
-use crate::platform::progress;
 
 const EXAMPLES: usize = 5;
 /// A counter that members are changing may slip away from a round.

@@ -5,16 +5,16 @@ use std::path::PathBuf;
 
 use anyhow::{Context, anyhow};
 use clap::{Args, Subcommand};
+use features::import::crawl::{self, Charset, Recipe};
+use features::import::dates::{DateOrder, Dates};
+use features::import::{Import, Summary, Target, file, sample, stackexchange};
+use features::search;
+use platform::db::Db;
+use platform::progress;
 use url::Url;
 
 use crate::app::App;
 use crate::config::Config;
-use crate::features::import::crawl::{self, Charset, Recipe};
-use crate::features::import::dates::{DateOrder, Dates};
-use crate::features::import::{Import, Summary, Target, file, sample, stackexchange};
-use crate::features::search;
-use crate::platform::db::Db;
-use crate::platform::progress;
 
 #[derive(Args)]
 pub struct Command {

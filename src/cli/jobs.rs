@@ -4,13 +4,13 @@ use std::io::{Write, stdout};
 
 use anyhow::ensure;
 use clap::{Args, Subcommand};
+use features::Store;
+use platform::db::Db;
+use platform::error::Error;
+use platform::store::Fate;
 
 use crate::app::App;
 use crate::config::Config;
-use crate::features::Store;
-use crate::platform::db::Db;
-use crate::platform::error::Error;
-use crate::platform::store::Fate;
 
 #[derive(Subcommand)]
 pub enum Command {

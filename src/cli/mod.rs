@@ -95,7 +95,7 @@ pub async fn run() -> anyhow::Result<()> {
         Command::Seed { questions } => import::seed(&configure(&settings)?, questions).await,
         Command::User(command) => user::run(&configure(&settings)?, command).await,
         Command::Words(command) => words::run(&configure(&settings)?, command).await,
-        Command::Schema => Ok(std::io::stdout().write_all(crate::graphql::sdl().as_bytes())?),
+        Command::Schema => Ok(std::io::stdout().write_all(graphql::sdl().as_bytes())?),
         Command::Backup { file } => backup::backup(&configure(&settings)?, &file).await,
         Command::Restore { file, take_over } => {
             backup::restore(&configure(&settings)?, &file, take_over).await

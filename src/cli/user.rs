@@ -4,14 +4,14 @@ use std::io::Write;
 
 use clap::{Args, Subcommand, ValueEnum};
 use entity::member;
+use features::Store;
+use features::accounts::shell;
+use platform::db::Db;
+use platform::digest::random_hex;
+use platform::error::Error;
 
 use crate::app::App;
 use crate::config::Config;
-use crate::features::Store;
-use crate::features::accounts::shell;
-use crate::platform::db::Db;
-use crate::platform::digest::random_hex;
-use crate::platform::error::Error;
 
 #[derive(Subcommand)]
 pub enum Command {

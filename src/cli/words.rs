@@ -5,15 +5,15 @@ use std::path::PathBuf;
 
 use anyhow::{Context, anyhow, ensure};
 use clap::{Subcommand, ValueEnum};
+use content::words::read_list;
 use entity::word;
+use features::moderation::administration::import_words;
+use features::words::list::Words;
+use platform::db::Db;
+use platform::error::Error;
 
 use crate::app::App;
 use crate::config::Config;
-use crate::content::words::read_list;
-use crate::features::moderation::administration::import_words;
-use crate::features::words::list::Words;
-use crate::platform::db::Db;
-use crate::platform::error::Error;
 
 const MAX_FILE_BYTES: u64 = 64 << 20;
 

@@ -10,17 +10,17 @@ use std::time::Duration;
 use anyhow::{Context, anyhow, ensure};
 use chrono::{FixedOffset, Offset, Utc};
 use clap::Args;
+use content::phone::{self, Region};
+use content::translation::Language;
 use ipnet::IpNet;
+use platform::db::Location;
+use platform::mail::Mailer;
+use platform::{blobs, oidc, sms, web};
 use url::Url;
 
 use self::operations::Operations;
 pub use self::operations::{Logging, OperationSettings};
 pub use self::services::ServiceSettings;
-use crate::content::phone::{self, Region};
-use crate::content::translation::Language;
-use crate::platform::db::Location;
-use crate::platform::mail::Mailer;
-use crate::platform::{blobs, oidc, sms, web};
 
 /// The settings as typed. They are checked by [`Settings::check`] and not by clap, which would
 /// print a bad value, password and all. An empty value counts as none.

@@ -6,12 +6,12 @@ use anyhow::{Context, bail};
 use clap::Args;
 use lettre::message::Mailbox;
 use openidconnect::IssuerUrl;
+use platform::mail::Mailer;
+use platform::{blobs, oidc, sms};
 use reqwest::header::HeaderValue;
 use url::Url;
 
 use super::{is_whole_url, read, switch, web_url};
-use crate::platform::mail::Mailer;
-use crate::platform::{blobs, oidc, sms};
 
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Services")]

@@ -7,6 +7,7 @@ pub mod blocks;
 pub mod bookmarks;
 pub mod counters;
 pub mod erasure;
+pub mod events;
 pub mod export;
 pub mod follows;
 pub mod import;
@@ -28,14 +29,14 @@ pub mod words;
 use std::sync::Arc;
 
 use chrono::FixedOffset;
+use content::phone::Region;
+use content::translation::Language;
+use platform::mail::Mailer;
+use platform::rate_limit::RateLimiter;
+use platform::store;
+use platform::{oidc, sms, webhook};
 
-use crate::content::phone::Region;
-use crate::content::translation::Language;
 use crate::events::Event;
-use crate::platform::mail::Mailer;
-use crate::platform::rate_limit::RateLimiter;
-use crate::platform::store;
-use crate::platform::{oidc, sms, webhook};
 
 pub type Store = store::Store<Event>;
 type Transaction = store::Transaction<Event>;

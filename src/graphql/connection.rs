@@ -3,6 +3,9 @@
 use std::sync::Arc;
 
 use async_graphql::{Context, Object, SimpleObject};
+use platform::error::{Error, Result};
+use platform::page::{DEFAULT_SIZE, MAX_SIZE, Page, Place, Window};
+use platform::store::Lookup;
 
 use super::context::Execution;
 use super::id;
@@ -17,9 +20,6 @@ use super::types::{
     Answer, Comment, Conversation, DeletedPost, Image, Message, Notification, Post, Question,
     ReputationChange, Revision, Tag, TimelineItem, User,
 };
-use crate::platform::error::{Error, Result};
-use crate::platform::page::{DEFAULT_SIZE, MAX_SIZE, Page, Place, Window};
-use crate::platform::store::Lookup;
 
 /// A list in one order. A cursor fits only the list that made it.
 #[derive(Clone, Copy)]

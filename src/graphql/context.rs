@@ -4,27 +4,27 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use async_graphql::{Context, ContextBase};
+use content::translation::Language;
 use entity::{MemberId, Millis, PostId, Source};
+use features::accounts::Caller;
+use features::accounts::sign_ins::SignIn;
+use features::blocks::Blocks;
+use features::bookmarks::Bookmarked;
+use features::follows::lookups::Follows;
+use features::votes::{Direction, VotesNear};
+use features::{Services, Site, Store};
 use parking_lot::Mutex;
+use platform::budget::Budget;
+use platform::cache::Cache;
+use platform::clock;
+use platform::error::{Error, Result};
+use platform::store::Lookup;
 
 use super::document::QueryId;
 use super::live::{Interest, Moment};
 use super::loaders::Loaders;
 use super::usage::{self, Usage};
 use super::{CookieChange, Executor};
-use crate::content::translation::Language;
-use crate::features::accounts::Caller;
-use crate::features::accounts::sign_ins::SignIn;
-use crate::features::blocks::Blocks;
-use crate::features::bookmarks::Bookmarked;
-use crate::features::follows::lookups::Follows;
-use crate::features::votes::{Direction, VotesNear};
-use crate::features::{Services, Site, Store};
-use crate::platform::budget::Budget;
-use crate::platform::cache::Cache;
-use crate::platform::clock;
-use crate::platform::error::{Error, Result};
-use crate::platform::store::Lookup;
 
 /// Something about the viewer that a result depends on. Resolvers learn of the viewer only
 /// through these, so viewers who agree on those that were consulted can share the result.

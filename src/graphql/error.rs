@@ -1,12 +1,12 @@
 //! Replies, and how errors appear in them.
 
 use async_graphql::{ErrorExtensionValues, Response, ServerError, Value};
+use content::translation::Language;
+use platform::error::Error;
+use platform::request_id::RequestId;
+use platform::throttle::OncePerSecond;
 
 use super::json;
-use crate::content::translation::Language;
-use crate::platform::error::Error;
-use crate::platform::request_id::RequestId;
-use crate::platform::throttle::OncePerSecond;
 
 const MAX_ERRORS: usize = 20;
 /// The libraries' messages quote the client's input, which may be long.
@@ -109,9 +109,7 @@ fn present(errors: impl IntoIterator<Item = ServerError>) -> Vec<ServerError> {
     for error in &mut errors {
         let ours = match &error.source {
             // The libraries' own errors, which have no source, are all about the request.
-            None => {
-                Error::BadInput(crate::content::text::shorten(&error.message, MAX_MESSAGE_LENGTH))
-            }
+            None => Error::BadInput(content::text::shorten(&error.message, MAX_MESSAGE_LENGTH)),
             Some(source) => source
                 .downcast_ref::<Error>()
                 .cloned()

@@ -8,8 +8,14 @@ use std::time::{Duration, Instant};
 
 use async_graphql::parser::types::OperationType;
 use async_graphql::{Request, Value};
-use futures_util::{FutureExt, StreamExt};
+use content::translation::Language;
+use features::Services;
+use features::accounts::{Caller, sign_ins};
+use futures_util::FutureExt;
 use parking_lot::Mutex;
+use platform::budget::Budget;
+use platform::db::Outage;
+use platform::error::{Error, Result};
 use tokio::sync::Semaphore;
 
 use super::context::{Execution, Occasion};
@@ -20,12 +26,6 @@ use super::meters::Meters;
 use super::schema::{self, Schema};
 use super::usage::Meter;
 use super::{Operation, Params, Reply};
-use crate::content::translation::Language;
-use crate::features::Services;
-use crate::features::accounts::{Caller, sign_ins};
-use crate::platform::budget::Budget;
-use crate::platform::db::Outage;
-use crate::platform::error::{Error, Result};
 
 const DELIVERIES_AT_ONCE: usize = 64;
 /// Past this, more would only wait, and hold memory meanwhile.
@@ -187,15 +187,9 @@ impl Executor {
         execution: &Arc<Execution>,
     ) -> Option<Reply> {
         let schema = if operation.needs_meter() { &self.metered_schema } else { &self.schema };
-        let request = request.data(execution.clone());
-        let response = async {
-            match operation.kind() {
-                OperationType::Subscription => schema.execute_stream(request).next().await,
-                _ => Some(schema.execute(request).await),
-            }
-        };
+        let response = schema::execute(schema, operation.kind(), request.data(execution.clone()));
         // async-graphql does not catch a resolver's panic.
-        match AssertUnwindSafe(execution.loaders.drive(pin!(response))).catch_unwind().await {
+        match AssertUnwindSafe(execution.loaders.drive(response)).catch_unwind().await {
             Ok(response) => response.map(Reply::from),
             Err(panic) => Some(Error::from_panic(panic).into()),
         }

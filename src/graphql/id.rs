@@ -4,10 +4,9 @@ use async_graphql::ID;
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use entity::{MemberId, MessageId, NotificationId, PostId, TagId};
+use features::export::Spelling;
+use platform::error::{Error, Result};
 use smallvec::SmallVec;
-
-use crate::features::export::Spelling;
-use crate::platform::error::{Error, Result};
 
 const MAX_LENGTH: usize = 128;
 pub const BAR_PATH: &str = "BarPath";

@@ -2,13 +2,13 @@
 
 use async_graphql::{Context, Enum, Object, SimpleObject};
 use entity::MemberId;
+use features::accounts::members::MemberById;
+use features::ranking::{self, Board, LeaderPage};
+use platform::error::Result;
 
 use super::connection::{List, PageInfo, Slice};
 use super::context::Execution;
 use super::types::User;
-use crate::features::accounts::members::MemberById;
-use crate::features::ranking::{self, Board, LeaderPage};
-use crate::platform::error::Result;
 
 /// The time over which a leaderboard counts.
 #[derive(Clone, Copy, PartialEq, Eq, Enum)]

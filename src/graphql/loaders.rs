@@ -4,22 +4,22 @@
 //! batches, and loses everyone's keys if that caller is cancelled. So resolvers only queue their
 //! keys here, and [`Loaders::drive`] dispatches them all, in a wave, once no resolver can go on.
 
-use std::any::Any;
+use std::any::TypeId;
 use std::collections::HashMap;
 use std::pin::pin;
 use std::sync::Arc;
 use std::task::Poll;
 
+use features::Store;
 use futures_util::future::{BoxFuture, join_all};
 use parking_lot::Mutex;
+use platform::alarm::Alarm;
+use platform::cache::{self, Cached, Key};
+use platform::error::{Error, Result};
+use platform::store::{AnyLookup, Lookup};
 use tokio_util::sync::CancellationToken;
 
 use super::trail::Trail;
-use crate::features::Store;
-use crate::platform::alarm::Alarm;
-use crate::platform::cache::{self, Cached, Key};
-use crate::platform::error::{Error, Result};
-use crate::platform::store::Lookup;
 
 const KEYS_PER_STATEMENT: usize = 10_000;
 
@@ -36,7 +36,8 @@ struct State {
     /// Each key keeps its first value, so that a response agrees with itself, and so that an
     /// audience is split by the same facts that its executions saw.
     seen: foldhash::HashMap<Key, Cached>,
-    loaders: Vec<Arc<dyn AnyLoader>>,
+    /// One for each type of lookup.
+    loaders: Vec<(TypeId, Arc<Loader>)>,
     /// Cancelled when the keys now queued have been loaded.
     next_wave: Option<CancellationToken>,
     /// Of the post whose resolvers are being polled.
@@ -57,22 +58,20 @@ impl Loaders {
 
     /// For a fact about the viewer, which the trail holds in its place.
     pub async fn load_off_trail<L: Lookup>(&self, key: &L) -> Result<Found<L>> {
-        match self.known(&Key::of(key)) {
-            Some(value) => Ok(cache::restore(value)),
-            // Boxed, so that the futures of fields stay small.
-            None => {
-                Ok(Box::pin(self.load_in_wave(std::slice::from_ref(key))).await?.pop().flatten())
-            }
-        }
+        let value = match self.known(&Key::of(key)) {
+            Some(value) => value,
+            None => self.load_in_wave(vec![AnyLookup::new(key)]).await?.pop().flatten(),
+        };
+        Ok(cache::restore(value))
     }
 
     /// The values come in the order of `keys`.
     pub async fn load_many<L: Lookup>(&self, keys: Vec<L>) -> Result<Vec<Found<L>>> {
-        let known = keys.iter().map(|key| self.known(&Key::of(key)).map(cache::restore));
-        let values: Vec<_> = match known.collect() {
+        let values: Vec<_> = match keys.iter().map(|key| self.known(&Key::of(key))).collect() {
             Some(values) => values,
-            None => Box::pin(self.load_in_wave(&keys)).await?,
+            None => self.load_in_wave(keys.iter().map(AnyLookup::new).collect()).await?,
         };
+        let values: Vec<_> = values.into_iter().map(cache::restore).collect();
         keys.iter().zip(&values).for_each(|(key, value)| self.note_value(key, value));
         Ok(values)
     }
@@ -128,45 +127,47 @@ impl Loaders {
         Some(value)
     }
 
-    async fn load_in_wave<L: Lookup>(&self, keys: &[L]) -> Result<Vec<Found<L>>> {
-        let loader = self.loader::<L>();
-        let missing = keys.iter().filter(|key| self.known(&Key::of(*key)).is_none());
-        loader.queued.lock().extend(missing.cloned());
-        let wave = self.state.lock().next_wave.get_or_insert_default().clone();
-        wave.cancelled().await;
+    /// The keys are of one type. Boxed, so that the futures of fields stay small.
+    fn load_in_wave(&self, keys: Vec<AnyLookup>) -> BoxFuture<'_, Result<Vec<Cached>>> {
+        Box::pin(async move {
+            let Some(first) = keys.first() else { return Ok(Vec::new()) };
+            let loader = self.loader(first.lookup_type());
+            let missing = keys.iter().filter(|lookup| self.known(&lookup.key).is_none());
+            loader.queued.lock().extend(missing.cloned());
+            let wave = self.state.lock().next_wave.get_or_insert_default().clone();
+            wave.cancelled().await;
 
-        let mut values = Vec::with_capacity(keys.len());
-        for key in keys {
-            let slot = Key::of(key);
-            if !self.state.lock().seen.contains_key(&slot) {
-                let value =
-                    loader.batches.try_load(key.clone()).await.map_err(Error::internal)??;
-                self.state.lock().seen.insert(slot.clone(), cache::erase(value));
+            let mut values = Vec::with_capacity(keys.len());
+            for lookup in keys {
+                let key = lookup.key.clone();
+                if !self.state.lock().seen.contains_key(&key) {
+                    let value = loader.batches.try_load(lookup).await.map_err(Error::internal)?.0?;
+                    self.state.lock().seen.insert(key.clone(), value);
+                }
+                values.push(self.state.lock().seen.get(&key).cloned().flatten());
             }
-            values.push(cache::restore(self.state.lock().seen.get(&slot).cloned().flatten()));
-        }
-        Ok(values)
+            Ok(values)
+        })
     }
 
-    fn loader<L: Lookup>(&self) -> Arc<Loader<L>> {
+    fn loader(&self, lookup_type: TypeId) -> Arc<Loader> {
         let loaders = &mut self.state.lock().loaders;
-        let mut existing =
-            loaders.iter().map(|loader| loader.clone() as Arc<dyn Any + Send + Sync>);
-        existing.find_map(|loader| loader.downcast().ok()).unwrap_or_else(|| {
-            let batches = dataloader::cached::Loader::new(Fetch(self.store.clone()))
-                .with_yield_count(0)
-                .with_max_batch_size(KEYS_PER_STATEMENT);
-            let loader = Arc::new(Loader { batches, queued: Mutex::default() });
-            loaders.push(loader.clone());
-            loader
-        })
+        if let Some((_, loader)) = loaders.iter().find(|(its_type, _)| *its_type == lookup_type) {
+            return loader.clone();
+        }
+        let batches = dataloader::cached::Loader::new(Fetch(self.store.clone()))
+            .with_yield_count(0)
+            .with_max_batch_size(KEYS_PER_STATEMENT);
+        let loader = Arc::new(Loader { batches, queued: Mutex::default() });
+        loaders.push((lookup_type, loader.clone()));
+        loader
     }
 
     /// Runs `work`, and loads whatever it waits for.
     pub async fn drive<T>(&self, work: impl Future<Output = T>) -> T {
         // Tokio's fairness budget would stop the work part-way, as if it could not go on.
         let mut work = pin!(tokio::task::unconstrained(work));
-        let alarm = Alarm::new();
+        let alarm = Alarm::default();
         let mut wave = None::<BoxFuture<'_, ()>>;
         std::future::poll_fn(|task| {
             loop {
@@ -183,7 +184,7 @@ impl Loaders {
                 let alarm = &alarm;
                 wave = Some(Box::pin(async move {
                     let loaders = self.state.lock().loaders.clone();
-                    join_all(loaders.iter().filter_map(|loader| loader.dispatch())).await;
+                    join_all(loaders.iter().map(|(_, loader)| loader.dispatch())).await;
                     alarm.spare_task();
                     loaded.cancel();
                 }));
@@ -193,33 +194,38 @@ impl Loaders {
     }
 }
 
-struct Loader<L: Lookup> {
-    batches: dataloader::cached::Loader<L, Result<Found<L>>, Fetch>,
-    queued: Mutex<Vec<L>>,
+struct Loader {
+    batches: dataloader::cached::Loader<AnyLookup, Outcome, Fetch>,
+    queued: Mutex<Vec<AnyLookup>>,
 }
 
-trait AnyLoader: Any + Send + Sync {
+impl Loader {
     /// Loads the queued keys, if there are any.
-    fn dispatch(&self) -> Option<BoxFuture<'_, ()>>;
-}
-
-impl<L: Lookup> AnyLoader for Loader<L> {
-    fn dispatch(&self) -> Option<BoxFuture<'_, ()>> {
-        let keys =
-            Some(std::mem::take(&mut *self.queued.lock())).filter(|keys| !keys.is_empty())?;
-        // The loader keeps each value or error for the resolver that asked.
-        Some(Box::pin(async { drop(self.batches.try_load_many(keys).await) }))
+    async fn dispatch(&self) {
+        let keys = std::mem::take(&mut *self.queued.lock());
+        if !keys.is_empty() {
+            // The loader keeps each value or error for the resolver that asked.
+            drop(self.batches.try_load_many(keys).await);
+        }
     }
 }
 
+/// A type of its own, because rustc cannot prove a future `Send` if `dyn Any` is in its bounds.
+#[derive(Clone)]
+struct Outcome(Result<Cached>);
+
 struct Fetch(Arc<Store>);
 
-impl<L: Lookup> dataloader::BatchFn<L, Result<Found<L>>> for Fetch {
+impl dataloader::BatchFn<AnyLookup, Outcome> for Fetch {
     /// Answers every key, since the crate treats a missing one as a fault.
-    async fn load(&mut self, keys: &[L]) -> HashMap<L, Result<Found<L>>> {
-        match self.0.fetch(keys).await {
-            Ok(values) => keys.iter().cloned().zip(values.into_iter().map(Ok)).collect(),
-            Err(error) => keys.iter().map(|key| (key.clone(), Err(error.clone()))).collect(),
+    async fn load(&mut self, keys: &[AnyLookup]) -> HashMap<AnyLookup, Outcome> {
+        match self.0.fetch_any(keys).await {
+            Ok(values) => {
+                keys.iter().cloned().zip(values.into_iter().map(Ok).map(Outcome)).collect()
+            }
+            Err(error) => {
+                keys.iter().map(|key| (key.clone(), Outcome(Err(error.clone())))).collect()
+            }
         }
     }
 }

@@ -3,6 +3,8 @@
 use std::time::Duration;
 
 use async_graphql::parser::types::OperationType;
+use platform::request_id::RequestId;
+use platform::throttle::OncePerSecond;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
@@ -10,8 +12,6 @@ use prometheus_client::registry::Registry;
 
 use super::Reply;
 use super::document::Plan;
-use crate::platform::request_id::RequestId;
-use crate::platform::throttle::OncePerSecond;
 
 pub struct Meters {
     slow: Duration,

@@ -1,7 +1,18 @@
 use async_graphql::{Context, Enum, ID, Object};
+use content::names::{self, Username};
 use entity::standing::List as Ranked;
 use entity::{PostId, TagId};
+use features::accounts::members::{MemberById, MemberIdByName};
+use features::messages::lookups::MessageFor;
+use features::notifications::NotificationFor;
+use features::posts;
+use features::posts::lists::{self, QuestionFilter, QuestionPage};
+use features::posts::lookups::PostById;
+use features::posts::tag_lookups::{TagById, TagIdByName, TagPage};
+use features::ranking::{self, RankedPage};
 use futures_util::future::join_all;
+use platform::error::{Error, Result};
+use platform::page::MAX_SIZE;
 
 use super::connection::{List, QuestionConnection, TagConnection};
 use super::context::Execution;
@@ -9,17 +20,6 @@ use super::id::GlobalId;
 use super::types::{
     Node, Nullable, Question, SignInOptions, Tag, User, Viewer, related, with_mention_links,
 };
-use crate::content::names::{self, Username};
-use crate::features::accounts::members::{MemberById, MemberIdByName};
-use crate::features::messages::lookups::MessageFor;
-use crate::features::notifications::NotificationFor;
-use crate::features::posts;
-use crate::features::posts::lists::{self, QuestionFilter, QuestionPage};
-use crate::features::posts::lookups::PostById;
-use crate::features::posts::tag_lookups::{TagById, TagIdByName, TagPage};
-use crate::features::ranking::{self, RankedPage};
-use crate::platform::error::{Error, Result};
-use crate::platform::page::MAX_SIZE;
 
 /// The order of a list of questions.
 #[derive(Clone, Copy, PartialEq, Eq, Enum)]

@@ -1,6 +1,9 @@
 //! The three roots, as one schema.
 
-use async_graphql::{SDLExportOptions, SchemaBuilder, ValidationMode};
+use async_graphql::parser::types::OperationType;
+use async_graphql::{Request, Response, SDLExportOptions, SchemaBuilder, ValidationMode};
+use futures_util::StreamExt;
+use futures_util::future::BoxFuture;
 
 use super::leaderboard::LeaderboardQueries;
 use super::lifting::LiftingQueries;
@@ -29,6 +32,22 @@ pub fn builder() -> SchemaBuilder<Query, Mutation, Subscription> {
     Schema::build(Query::default(), Mutation::default(), Subscription::default())
         .validation_mode(ValidationMode::Fast)
         .limit_recursive_depth(usize::MAX)
+}
+
+/// A subscription gives its first response, if it has one.
+///
+/// An unboxed future is compiled in the crate that awaits it, and this one holds every resolver.
+pub fn execute(
+    schema: &Schema,
+    kind: OperationType,
+    request: Request,
+) -> BoxFuture<'_, Option<Response>> {
+    Box::pin(async move {
+        match kind {
+            OperationType::Subscription => schema.execute_stream(request).next().await,
+            _ => Some(schema.execute(request).await),
+        }
+    })
 }
 
 /// The text of schema.graphql.

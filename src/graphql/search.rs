@@ -3,19 +3,19 @@
 use std::sync::Arc;
 
 use async_graphql::{Context, ID, Object, SimpleObject};
+use content::html;
+use content::search::snippet;
 use entity::PostId;
+use features::posts::lookups::{PostById, Text, TextOf, Version};
+use features::search::{self, Hit, Query, Search, prefixes};
+use platform::error::Result;
+use platform::page::Page;
 
 use super::connection::{List, PageInfo, Slice};
 use super::context::Execution;
 use super::id::GlobalId;
 use super::query::tag_filter;
 use super::types::{Question, Tag, User};
-use crate::content::html;
-use crate::content::search::snippet;
-use crate::features::posts::lookups::{PostById, Text, TextOf, Version};
-use crate::features::search::{self, Hit, Query, Search, prefixes};
-use crate::platform::error::Result;
-use crate::platform::page::Page;
 
 const RESULTS: List = List { label: "search", sort_keys: 2 };
 

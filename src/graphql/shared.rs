@@ -13,13 +13,13 @@ use async_graphql::{ContextSelectionSet, OutputType, Positioned, ServerResult, V
 use bytes::Bytes;
 use entity::{PostId, post};
 use futures_util::future::try_join_all;
+use platform::cache::{self, Key};
+use platform::error::Result;
 
 use super::context::{Execution, Fact};
 use super::document::SelectionId;
 use super::json;
 use super::trail::Trail;
-use crate::platform::cache::{self, Key};
-use crate::platform::error::Result;
 
 /// Room for a visitor, a member, and each way of voting.
 const VARIANTS: usize = 4;

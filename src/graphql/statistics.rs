@@ -3,11 +3,11 @@
 use async_graphql::{
     Context, InputValueError, InputValueResult, Object, Scalar, ScalarType, SimpleObject, Value,
 };
+use features::stats::{self, Day, Report};
+use platform::error::Result;
 
 use super::context::{Execution, Fact};
 use super::types::Nullable;
-use crate::features::stats::{self, Day, Report};
-use crate::platform::error::Result;
 
 #[derive(Default)]
 pub struct StatisticsQueries;

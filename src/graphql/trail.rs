@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use platform::cache::{Cached, Key};
+
 use super::context::Fact;
-use crate::platform::cache::{Cached, Key};
 
 #[derive(Default)]
 pub struct Trail {

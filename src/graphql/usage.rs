@@ -8,12 +8,12 @@ use async_graphql::extensions::{
 };
 use async_graphql::{ServerResult, Value};
 use parking_lot::Mutex;
+use platform::budget::{Budget, Reservation};
+use platform::error::{Error, Result};
+use platform::texts::{MAX_TEXT_BYTES, too_much_text};
 
 use super::context::Execution;
 use super::document::MAX_COST;
-use crate::platform::budget::{Budget, Reservation};
-use crate::platform::error::{Error, Result};
-use crate::platform::texts::{MAX_TEXT_BYTES, too_much_text};
 
 /// The items of lists count too, which the estimate leaves out.
 const MAX_VALUES: usize = 2 * MAX_COST as usize;

@@ -12,6 +12,9 @@ use axum::extract::{ConnectInfo, Query, Request, State};
 use axum::http::header::{ACCEPT, ALLOW, CACHE_CONTROL, CONTENT_TYPE, UPGRADE};
 use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
+use graphql::{Client, CookieChange, Operation, Params, Reply};
+use platform::budget::Budget;
+use platform::error::Error;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
@@ -19,9 +22,6 @@ use tokio::sync::Semaphore;
 
 use super::rejection::{JSON, Rejection, reject};
 use super::{MAX_MESSAGE_BYTES, body, client, cookie, multipart, preferences, socket};
-use crate::graphql::{Client, CookieChange, Operation, Params, Reply};
-use crate::platform::budget::Budget;
-use crate::platform::error::Error;
 
 const GRAPHQL_RESPONSE: &str = "application/graphql-response+json; charset=utf-8";
 const MAX_BATCH: usize = 10;

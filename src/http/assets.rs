@@ -10,9 +10,8 @@ use axum::http::header::{
 };
 use axum::http::{StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
-
-use crate::content::avatar;
-use crate::content::html::escape;
+use content::avatar;
+use content::html::escape;
 
 pub const IMMUTABLE: &str = "public, max-age=31536000, immutable";
 /// Its editor writes style elements.

@@ -7,13 +7,13 @@ use axum::body::{Body, Bytes, HttpBody};
 use axum::http::StatusCode;
 use futures_util::stream;
 use http_body_util::{BodyExt, Limited};
+use platform::blobs;
+use platform::error::Error;
 use tokio::sync::{Semaphore, SemaphorePermit};
 use tokio::time::error::Elapsed;
 use tokio::time::timeout;
 
 use super::rejection::{Rejection, reject};
-use crate::platform::blobs;
-use crate::platform::error::Error;
 
 const DISCARD_TIMEOUT: Duration = Duration::from_secs(30);
 const MAX_DISCARDED_BYTES: usize = 64 << 20;

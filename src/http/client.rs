@@ -8,12 +8,12 @@ use axum::http::HeaderMap;
 use axum::http::header::{ACCEPT_LANGUAGE, AUTHORIZATION, USER_AGENT};
 use axum::middleware::Next;
 use axum::response::Response;
+use content::translation::Language;
+use graphql::Client;
 use ipnet::IpNet;
+use platform::digest::sha256_hex;
 
 use super::{State, cookie, preferences};
-use crate::content::translation::Language;
-use crate::graphql::Client;
-use crate::platform::digest::sha256_hex;
 
 const MAX_USER_AGENT_BYTES: usize = 256;
 

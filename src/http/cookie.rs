@@ -5,11 +5,11 @@ use axum::http::{HeaderMap, HeaderValue};
 use axum::response::Response;
 use cookie::time::Duration;
 use cookie::{Cookie, SameSite};
+use features::accounts::sign_ins;
+use graphql::{Client, CookieChange};
+use platform::digest::sha256_hex;
 
 use super::State;
-use crate::features::accounts::sign_ins;
-use crate::graphql::{Client, CookieChange};
-use crate::platform::digest::sha256_hex;
 
 /// The most that browsers allow. The server decides when the session ends.
 const REMEMBERED_FOR: Duration = Duration::days(400);

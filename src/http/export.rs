@@ -8,16 +8,16 @@ use axum::extract::{ConnectInfo, Query, State};
 use axum::http::header::{CACHE_CONTROL, CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
+use features::export;
 use futures_util::{StreamExt, stream};
+use graphql::SPELLING;
+use platform::error::Error;
 use serde::Deserialize;
 use tokio::runtime::Handle;
 use tokio::sync::{Semaphore, mpsc};
 
 use super::client;
 use super::rejection::{Rejection, reject};
-use crate::features::export;
-use crate::graphql::SPELLING;
-use crate::platform::error::Error;
 
 /// Each holds a thread for as long as its download takes.
 static WRITERS: Semaphore = Semaphore::const_new(16);

@@ -4,14 +4,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use entity::Millis;
+use features::accounts::sign_ins;
+use graphql::Client;
+use graphql::live::{Closing, Mailbox, Registration};
+use platform::clock;
+use platform::error::{Error, Result};
 use tokio::time::Instant;
 
 use super::State;
-use crate::features::accounts::sign_ins;
-use crate::graphql::Client;
-use crate::graphql::live::{Closing, Mailbox, Registration};
-use crate::platform::clock;
-use crate::platform::error::{Error, Result};
 
 /// While it is held, a revocation closes the mailbox. The default is a visitor's, which never ends.
 #[derive(Default)]

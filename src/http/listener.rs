@@ -14,21 +14,21 @@ use axum::http::header::CONNECTION;
 use axum::http::{HeaderName, HeaderValue, Request, StatusCode};
 use axum::response::Response;
 use axum::serve::Listener;
+use content::text;
 use futures_util::FutureExt;
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
+use platform::request_id::RequestId;
+use platform::throttle::OncePerSecond;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 use tracing::Level;
 
 use super::{State, client, router};
-use crate::content::text;
-use crate::platform::request_id::RequestId;
-use crate::platform::throttle::OncePerSecond;
 
 pub const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 /// Room for the longest URL, and the headers beside it.

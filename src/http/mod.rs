@@ -1,12 +1,12 @@
 //! The transports: GraphQL over HTTP and over WebSocket, and the few other routes.
 
+mod api;
 mod assets;
 mod body;
 mod cap;
 mod client;
 mod cookie;
 mod export;
-mod graphql;
 mod lease;
 mod listener;
 pub mod monitoring;
@@ -25,7 +25,12 @@ use std::time::Duration;
 use axum::http::{HeaderValue, Method, StatusCode};
 use axum::routing::get;
 use axum::{Router, middleware};
+use features::Services;
+use graphql::Executor;
+use graphql::live::Hub;
 use ipnet::IpNet;
+use platform::budget::Budgets;
+use platform::redis::Redis;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
@@ -33,11 +38,6 @@ use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 pub use self::cap::AddressCap;
 pub use self::cookie::name as cookie_name;
 pub use self::listener::{Traffic, serve};
-use crate::features::Services;
-use crate::graphql::Executor;
-use crate::graphql::live::Hub;
-use crate::platform::budget::Budgets;
-use crate::platform::redis::Redis;
 
 /// Of a request's body, or of a socket's message.
 const MAX_MESSAGE_BYTES: usize = 1 << 20;
@@ -92,7 +92,7 @@ fn routes(state: Arc<State>) -> Router {
     }
     // GraphQL knows what each operation costs, and so charges the budget itself.
     let budgeted = middleware::from_fn_with_state(state.clone(), client::within_budget);
-    api = api.layer(budgeted.clone()).route("/graphql", get(graphql::get).post(graphql::post));
+    api = api.layer(budgeted.clone()).route("/graphql", get(api::get).post(api::post));
     if !state.cors_origins.is_empty() {
         let origins =
             state.cors_origins.iter().filter_map(|origin| HeaderValue::from_str(origin).ok());

@@ -9,15 +9,15 @@ use axum::body::{Body, Bytes};
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, HeaderName};
 use axum::response::{IntoResponse, Response};
 use futures_util::stream;
+use graphql::live::{Closing, Letter, Mailbox, Subscription};
+use graphql::{Client, Operation, Reply};
+use platform::error::Error;
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::{sleep_until, timeout};
 
 use super::cap::Seat;
 use super::lease::Lease;
 use super::{MAX_SUBSCRIPTION_BYTES, SEND_TIMEOUT, State};
-use crate::graphql::live::{Closing, Letter, Mailbox, Subscription};
-use crate::graphql::{Client, Operation, Reply};
-use crate::platform::error::Error;
 
 const HEADERS: [(HeaderName, &str); 3] = [
     (CONTENT_TYPE, r#"multipart/mixed; boundary="graphql"; subscriptionSpec="1.0""#),

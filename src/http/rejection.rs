@@ -3,10 +3,9 @@
 use axum::http::StatusCode;
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
-
-use crate::content::translation::Language;
-use crate::graphql::Reply;
-use crate::platform::error::Error;
+use content::translation::Language;
+use graphql::Reply;
+use platform::error::Error;
 
 pub const JSON: &str = "application/json; charset=utf-8";
 

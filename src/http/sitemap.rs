@@ -6,11 +6,11 @@ use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
+use content::html::escape;
+use features::posts::blocks_of_ids::{self, QuestionsInBlock};
 
 use super::rejection::Rejection;
 use super::web_app::question_url;
-use crate::content::html::escape;
-use crate::features::posts::blocks_of_ids::{self, QuestionsInBlock};
 
 pub async fn robots(State(state): State<Arc<super::State>>) -> String {
     let (base_path, public_url) = (&state.base_path, &state.services.site.public_url);

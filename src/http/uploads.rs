@@ -13,15 +13,15 @@ use axum::http::header::{
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, post};
+use content::image::Format;
+use features::media::lookups::{self, Opened};
+use features::media::upload::{self, Uploader};
+use graphql::{Client, upload_json};
+use platform::error::Error;
 use tokio::sync::Semaphore;
 
 use super::rejection::{JSON, Rejection, reject};
 use super::{body, client};
-use crate::content::image::Format;
-use crate::features::media::lookups::{self, Opened};
-use crate::features::media::upload::{self, Uploader};
-use crate::graphql::{Client, upload_json};
-use crate::platform::error::Error;
 
 /// A browser keeps what it has seen. A shared cache asks again, since the image's post may be hidden.
 const PUBLIC: &str = "public, max-age=31536000, s-maxage=60, immutable";

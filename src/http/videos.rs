@@ -7,12 +7,12 @@ use axum::extract::Request;
 use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
+use features::lifting::videos;
+use graphql::{Client, video_json};
 use tokio::sync::Semaphore;
 
 use super::rejection::{JSON, Rejection};
 use super::{State, body, uploads};
-use crate::features::lifting::videos;
-use crate::graphql::{Client, video_json};
 
 static VIDEOS: body::Limits = body::Limits {
     what: "video",

@@ -5,15 +5,15 @@ use std::sync::Arc;
 use axum::extract::State;
 use axum::http::{StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
+use content::html::escape;
 use entity::PostId;
 use entity::post::Kind;
+use features::posts::lookups::PostById;
+use features::{Services, settings};
+use graphql::{SPELLING, post_id};
+use platform::error::Result;
 
 use super::assets;
-use crate::content::html::escape;
-use crate::features::posts::lookups::PostById;
-use crate::features::{Services, settings};
-use crate::graphql::{SPELLING, post_id};
-use crate::platform::error::Result;
 
 /// What `playground/index.html` has in place of the head.
 const HEAD_MARK: &str = "<title>wenda</title>";

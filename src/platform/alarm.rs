@@ -24,12 +24,14 @@ impl Wake for Bell {
     }
 }
 
-impl Alarm {
-    pub fn new() -> Self {
+impl Default for Alarm {
+    fn default() -> Self {
         let bell = Arc::new(Bell { rang: AtomicBool::new(true), task: AtomicWaker::new() });
         Self { waker: Waker::from(bell.clone()), bell }
     }
+}
 
+impl Alarm {
     /// Polls `work` for as long as it has been woken. After work that finished, the next starts out woken.
     pub fn poll<F: Future>(&self, mut work: Pin<&mut F>, task: &Context<'_>) -> Poll<F::Output> {
         loop {

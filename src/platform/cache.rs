@@ -24,7 +24,7 @@ const ENTRY_OVERHEAD: usize = 180;
 const ABSENCE_DIVISOR: u32 = 10;
 
 /// A group of entries that go out of date together.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Scope(usize);
 
 impl Scope {
@@ -41,7 +41,7 @@ pub struct Stamp {
 }
 
 /// A key of any type, as the bytes that its `Hash` writes.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Key(TypeId, SmallVec<u8, 32>);
 
 impl Key {

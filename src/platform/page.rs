@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::fmt::Debug;
 use std::hash::Hash;
 
+use async_trait::async_trait;
 use sea_orm::sea_query::{Expr, ExprTrait, Order, SelectStatement};
 use sea_orm::{ConnectionTrait, DatabaseConnection};
 use smallvec::SmallVec;
@@ -81,6 +82,7 @@ pub trait FreshList: Clone + Debug + Eq + Hash + Send + Sync + 'static {
     fn listing(&self) -> Listing;
 }
 
+#[async_trait]
 impl<L: FreshList> Lookup for L {
     type Value = Page;
 

@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
+#[derive(Default)]
 pub struct OncePerSecond(Mutex<Option<Instant>>);
 
 impl OncePerSecond {

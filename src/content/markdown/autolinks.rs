@@ -4,7 +4,7 @@ use comrak::Node;
 use comrak::nodes::NodeValue;
 
 use super::marks;
-use crate::content::links;
+use crate::links;
 
 /// The parser knows only spaces as the edges of a bare link, and Chinese has none.
 pub fn mark_edges(source: &str) -> String {

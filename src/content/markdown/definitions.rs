@@ -7,7 +7,7 @@ use comrak::nodes::NodeValue;
 use comrak::{Arena, Node, Options};
 
 use super::marks;
-use crate::content::links;
+use crate::links;
 
 /// Turns each definition into text, unless it is a used footnote or the used address of a link.
 pub fn mark_unused(source: String, options: &Options<'_>) -> String {

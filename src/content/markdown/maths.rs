@@ -6,7 +6,7 @@ use comrak::nodes::NodeValue;
 use regex::Regex;
 
 use super::marks;
-use crate::content::html::escape;
+use crate::html::escape;
 
 /// Maths holds no backtick and no empty line. Between single signs, it is on one line and touches both.
 static MATHS: LazyLock<Regex> = LazyLock::new(|| {

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 use super::marks;
-use crate::content::html::{FORMATTING_TAGS, allowed_tag, tag_name};
+use crate::html::{FORMATTING_TAGS, allowed_tag, tag_name};
 
 const VOID_TAGS: &[&str] = &["br", "hr", "img"];
 const MAX_RAW_TAGS: usize = 2000;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::phrases::Phrase;
 use super::words::words;
-use crate::content::html::escape;
+use crate::html::escape;
 
 /// Both in characters.
 const LENGTH: usize = 200;

@@ -10,7 +10,7 @@ use rust_stemmers::{Algorithm, Stemmer};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::{compose, is_combining_mark};
 
-use crate::content::text::is_invisible;
+use crate::text::is_invisible;
 
 /// A longer word is known by its start.
 const MAX_WORD_LENGTH: usize = 64;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use crate::content::html;
+use crate::html;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Syntax {

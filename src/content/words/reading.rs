@@ -9,7 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::{compose, is_combining_mark};
 
 use super::markup::{Mark, Syntax};
-use crate::content::{markdown, text};
+use crate::{markdown, text};
 
 const MAX_ENTITY_LENGTH: usize = 32;
 

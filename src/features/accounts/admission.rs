@@ -2,7 +2,12 @@
 
 use std::time::Duration;
 
+use async_trait::async_trait;
 use entity::{MemberId, Millis, credential, sign_in};
+use platform::clock::{self, millis};
+use platform::error::{Mistake, Result};
+use platform::rate_limit::Limit;
+use platform::store::Action;
 use sea_orm::Set;
 use serde::{Deserialize, Serialize};
 
@@ -11,11 +16,7 @@ use super::sign_ins::{self, Issued, Which};
 use super::tickets::{self, Ticket};
 use super::{credentials, oidc, password_change, second_factor, suspension};
 use crate::events::Event;
-use crate::features::{Services, Transaction};
-use crate::platform::clock::{self, millis};
-use crate::platform::error::{Mistake, Result};
-use crate::platform::rate_limit::Limit;
-use crate::platform::store::Action;
+use crate::{Services, Transaction};
 
 const IDLE_LIMIT: Duration = Duration::from_secs(24 * 3600);
 const REMEMBERED_IDLE_LIMIT: Duration = Duration::from_secs(30 * 24 * 3600);
@@ -163,6 +164,7 @@ struct Complete {
     code: String,
 }
 
+#[async_trait]
 impl Action<Event> for Complete {
     type Output = Result<Admission>;
 

@@ -2,18 +2,19 @@
 
 use std::ops::RangeInclusive;
 
+use async_trait::async_trait;
+use content::names;
 use entity::Millis;
 use entity::sign_in::ActiveModel;
+use platform::error::{Checklist, Mistake, MistakeKind, Result};
+use platform::store::Action;
 use sea_orm::Set;
 
 use super::gate::{Caller, Scope};
 use super::proof::{self, Proof};
 use super::sign_ins::{self, Issued};
-use crate::content::names;
 use crate::events::Event;
-use crate::features::{Services, Transaction};
-use crate::platform::error::{Checklist, Mistake, MistakeKind, Result};
-use crate::platform::store::Action;
+use crate::{Services, Transaction};
 
 pub const NEVER: Millis = Millis::MAX;
 const MAX_TOKENS: usize = 50;
@@ -59,6 +60,7 @@ struct Create {
     days: Option<i32>,
 }
 
+#[async_trait]
 impl Action<Event> for Create {
     type Output = Issued;
 

@@ -2,18 +2,19 @@
 
 use std::time::Duration;
 
+use async_trait::async_trait;
+use content::{captcha, text};
 use entity::MemberId;
+use platform::digest::random_code;
+use platform::error::{Error, Mistake, MistakeKind, Result};
+use platform::rate_limit::Limit;
+use platform::store::Action;
 use serde::{Deserialize, Serialize};
 
 use super::gate::{self, Caller};
 use super::tickets::{self, Ticket};
-use crate::content::{captcha, text};
 use crate::events::Event;
-use crate::features::{Services, Transaction};
-use crate::platform::digest::random_code;
-use crate::platform::error::{Error, Mistake, MistakeKind, Result};
-use crate::platform::rate_limit::Limit;
-use crate::platform::store::Action;
+use crate::{Services, Transaction};
 
 const PER_ADDRESS: Limit = Limit { name: "captcha", attempts: 120, per: Duration::from_secs(600) };
 
@@ -48,6 +49,7 @@ pub async fn create(services: &Services, caller: &Caller) -> Result<Challenge> {
     Ok(Challenge { key, png: tokio::task::spawn_blocking(move || captcha::draw(&digits)).await? })
 }
 
+#[async_trait]
 impl Action<Event> for Captcha {
     type Output = String;
 
@@ -85,6 +87,7 @@ pub(super) async fn check(services: &Services, answer: Option<Answer>) -> Result
     }
 }
 
+#[async_trait]
 impl Action<Event> for Answer {
     type Output = bool;
 

@@ -2,14 +2,14 @@
 
 use entity::member::{ActiveModel, Role};
 use entity::{MemberId, credential, reputation_change};
+use platform::db::Dialect;
+use platform::error::{Mistake, MistakeKind, Result};
 use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, Set};
 
 use super::proof::Proof;
 use super::sign_ins::{self, Which};
 use super::{members, roles, tickets};
-use crate::features::{ERASED_AT_ONCE, Transaction};
-use crate::platform::db::Dialect;
-use crate::platform::error::{Mistake, MistakeKind, Result};
+use crate::{ERASED_AT_ONCE, Transaction};
 
 /// Removes all that names the member or lets them in, and frees their username.
 pub async fn close(tx: &Transaction, proof: Proof) -> Result<()> {

@@ -3,7 +3,11 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
+use async_trait::async_trait;
 use entity::MemberId;
+use platform::cache::Scope;
+use platform::error::Result;
+use platform::store::{Action, Lookup};
 use sea_orm::DatabaseConnection;
 use serde::{Deserialize, Serialize};
 
@@ -11,10 +15,7 @@ use super::mail::{Mail, ReturnPath};
 use super::tickets::{self, Ticket};
 use super::{credentials, email};
 use crate::events::Event;
-use crate::features::{Services, Transaction};
-use crate::platform::cache::Scope;
-use crate::platform::error::Result;
-use crate::platform::store::{Action, Lookup};
+use crate::{Services, Transaction};
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Status {
@@ -81,6 +82,7 @@ struct Settle {
     status: Status,
 }
 
+#[async_trait]
 impl Action<Event> for Settle {
     type Output = ();
 
@@ -105,6 +107,7 @@ impl StatusOf {
     }
 }
 
+#[async_trait]
 impl Lookup for StatusOf {
     type Value = Status;
 

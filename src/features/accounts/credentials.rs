@@ -2,8 +2,14 @@
 
 use std::collections::HashMap;
 
+use async_trait::async_trait;
+use content::names::{Email, Username};
 use entity::MemberId;
 use entity::credential::{ActiveModel, Column, Entity, Model};
+use platform::cache::Scope;
+use platform::db::Dialect;
+use platform::error::{Mistake, Result};
+use platform::store::{Action, Lookup};
 use sea_orm::{
     ActiveModelTrait, ColumnTrait, ConnectionTrait, DatabaseConnection, EntityTrait,
     IntoActiveModel, QueryFilter,
@@ -11,13 +17,8 @@ use sea_orm::{
 
 use super::proof::{self, Proof};
 use super::{Caller, members, removed_methods};
-use crate::content::names::{Email, Username};
 use crate::events::Event;
-use crate::features::{Services, Transaction};
-use crate::platform::cache::Scope;
-use crate::platform::db::Dialect;
-use crate::platform::error::{Mistake, Result};
-use crate::platform::store::{Action, Lookup};
+use crate::{Services, Transaction};
 
 /// An imported or erased member has none.
 pub async fn find(db: &impl ConnectionTrait, member: MemberId) -> Result<Option<Model>> {
@@ -60,6 +61,7 @@ pub(super) async fn save(tx: &Transaction, credential: Model) -> Result<Model> {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct CredentialOf(pub MemberId);
 
+#[async_trait]
 impl Lookup for CredentialOf {
     type Value = Model;
 
@@ -97,6 +99,7 @@ struct RemoveMethod {
     has_oidc: bool,
 }
 
+#[async_trait]
 impl Action<Event> for RemoveMethod {
     type Output = MemberId;
 

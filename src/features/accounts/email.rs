@@ -2,21 +2,22 @@
 
 use std::time::Duration;
 
+use async_trait::async_trait;
+use content::letters::Notice;
+use content::names::Email;
 use entity::MemberId;
 use entity::credential::{Column, Model};
+use platform::error::{Error, Mistake, MistakeKind, Result, checked};
+use platform::rate_limit::Limit;
+use platform::store::Action;
 use serde::{Deserialize, Serialize};
 
 use super::gate::{self, Caller};
 use super::proof::{self, Proof};
 use super::tickets::{self, Ticket};
 use super::{admission, confirmation, credentials, mail, removed_methods, sign_ins};
-use crate::content::letters::Notice;
-use crate::content::names::Email;
 use crate::events::Event;
-use crate::features::{Services, Transaction};
-use crate::platform::error::{Error, Mistake, MistakeKind, Result, checked};
-use crate::platform::rate_limit::Limit;
-use crate::platform::store::Action;
+use crate::{Services, Transaction};
 
 const MAIL_PER_MEMBER: Limit =
     Limit { name: "mail-by", attempts: 10, per: Duration::from_secs(24 * 3600) };
@@ -68,6 +69,7 @@ struct Confirm {
     token: String,
 }
 
+#[async_trait]
 impl Action<Event> for Confirm {
     type Output = MemberId;
 
@@ -123,6 +125,7 @@ pub async fn resend_confirmation(services: &Services, caller: &Caller) -> Result
 
 struct Resend(MemberId);
 
+#[async_trait]
 impl Action<Event> for Resend {
     type Output = ();
 
@@ -149,6 +152,7 @@ struct Change {
     email: Email,
 }
 
+#[async_trait]
 impl Action<Event> for Change {
     type Output = ();
 
@@ -174,6 +178,7 @@ struct Release {
     ticket: String,
 }
 
+#[async_trait]
 impl Action<Event> for Release {
     type Output = ();
 

@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use entity::MemberId;
 use entity::member::Role;
+use platform::clock;
+use platform::error::{Error, Result};
+use platform::rate_limit::Limit;
 
 use super::sign_ins::SignIn;
-use crate::features::Services;
-use crate::platform::clock;
-use crate::platform::error::{Error, Result};
-use crate::platform::rate_limit::Limit;
+use crate::Services;
 
 /// One address may do as much as this many members, which leaves room for an office.
 const MEMBERS_PER_ADDRESS: u32 = 10;

@@ -2,16 +2,17 @@
 
 use std::time::Duration;
 
+use async_trait::async_trait;
 use entity::credential;
+use platform::error::{Error, Mistake, MistakeKind, Result};
+use platform::rate_limit::Limit;
+use platform::store::Action;
 
 use super::admission::{self, Admission, Visit};
 use super::gate::{self, Caller};
 use super::{captcha, credentials, oidc, passwords};
 use crate::events::Event;
-use crate::features::{Services, Transaction};
-use crate::platform::error::{Error, Mistake, MistakeKind, Result};
-use crate::platform::rate_limit::Limit;
-use crate::platform::store::Action;
+use crate::{Services, Transaction};
 
 const WINDOW: Duration = Duration::from_secs(15 * 60);
 /// Past either of these, a captcha is demanded. A refusal would let strangers lock the owner out.
@@ -97,6 +98,7 @@ struct Admit {
     link_ticket: Option<String>,
 }
 
+#[async_trait]
 impl Action<Event> for Admit {
     type Output = Admission;
 

@@ -2,8 +2,15 @@
 
 use std::time::Duration;
 
+use async_trait::async_trait;
+use content::letters::{Letter, Notice};
+use content::names::Email;
 use entity::MemberId;
 use entity::credential::{Column, Model};
+use platform::error::{Error, Result};
+use platform::mail::Delivery;
+use platform::rate_limit::Limit;
+use platform::store::{Action, Errand};
 use serde::{Deserialize, Serialize};
 use url::form_urlencoded;
 
@@ -11,14 +18,8 @@ use super::confirmation::{self, Status};
 use super::email::{self, ConfirmationLink};
 use super::password_change::ResetLink;
 use super::{credentials, members, tickets};
-use crate::content::letters::{Letter, Notice};
-use crate::content::names::Email;
 use crate::events::Event;
-use crate::features::{Services, Transaction};
-use crate::platform::error::{Error, Result};
-use crate::platform::mail::Delivery;
-use crate::platform::rate_limit::Limit;
-use crate::platform::store::{Action, Errand};
+use crate::{Services, Transaction};
 
 const DAILY: &str = "mail";
 const PER_RECIPIENT: Limit = Limit { name: "mail-to", attempts: 5, per: Duration::from_secs(3600) };
@@ -110,6 +111,7 @@ pub(super) async fn notify(tx: &Transaction, credential: &Model, notice: Notice)
 /// Queues a mail by itself.
 pub(super) struct Queue(pub Mail);
 
+#[async_trait]
 impl Action<Event> for Queue {
     type Output = ();
 
@@ -180,6 +182,7 @@ struct Envelope {
 /// Gives nothing if the mail is no longer called for.
 struct Address(Mail);
 
+#[async_trait]
 impl Action<Event> for Address {
     type Output = Option<Envelope>;
 

@@ -3,18 +3,19 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use async_trait::async_trait;
+use content::mentions::Mentions;
+use content::names::Username;
 use entity::member::{ActiveModel, Column, Entity, Model};
 use entity::{MemberId, Millis};
+use platform::cache::Scope;
+use platform::db::Dialect;
+use platform::error::{Error, Mistake, Result};
+use platform::store::Lookup;
 use sea_orm::{ConnectionTrait, DatabaseConnection, EntityTrait, Set};
 
-use crate::content::mentions::Mentions;
-use crate::content::names::Username;
 use crate::events::{Event, Subject};
-use crate::features::{Store, Transaction};
-use crate::platform::cache::Scope;
-use crate::platform::db::Dialect;
-use crate::platform::error::{Error, Mistake, Result};
-use crate::platform::store::Lookup;
+use crate::{Store, Transaction};
 
 /// An erased member is missing.
 async fn find_all(
@@ -54,6 +55,7 @@ pub(super) async fn update(
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct MemberById(pub MemberId);
 
+#[async_trait]
 impl Lookup for MemberById {
     type Value = Model;
 
@@ -75,6 +77,7 @@ impl Lookup for MemberById {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct MemberIdByName(pub Username);
 
+#[async_trait]
 impl Lookup for MemberIdByName {
     type Value = MemberId;
 

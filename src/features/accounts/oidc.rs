@@ -2,8 +2,15 @@
 
 use std::time::Duration;
 
+use async_trait::async_trait;
+use content::letters::Notice;
+use content::names::{self, Email};
 use entity::MemberId;
 use entity::credential::{ActiveModel, Column, Model};
+use platform::digest::random_hex;
+use platform::error::{Error, Mistake, MistakeKind, Result};
+use platform::oidc::{Identity, Profile, Provider};
+use platform::store::Action;
 use sea_orm::Set;
 use serde::{Deserialize, Serialize};
 
@@ -14,14 +21,8 @@ use super::proof::{self, Proof};
 use super::registration::Newcomer;
 use super::tickets::{self, Ticket};
 use super::{credentials, mail, removed_methods};
-use crate::content::letters::Notice;
-use crate::content::names::{self, Email};
 use crate::events::Event;
-use crate::features::{Services, Transaction, words};
-use crate::platform::digest::random_hex;
-use crate::platform::error::{Error, Mistake, MistakeKind, Result};
-use crate::platform::oidc::{Identity, Profile, Provider};
-use crate::platform::store::Action;
+use crate::{Services, Transaction, words};
 
 /// Starts the key of a flow in which the provider was told to ask who the person is. If a member
 /// began it, their number and a `-` follow. The flow's state derives from the key, so neither can change.
@@ -198,6 +199,7 @@ impl Enter {
     }
 }
 
+#[async_trait]
 impl Action<Event> for Enter {
     type Output = Admission;
 
@@ -233,6 +235,7 @@ struct Link {
     key: String,
 }
 
+#[async_trait]
 impl Action<Event> for Link {
     type Output = ();
 

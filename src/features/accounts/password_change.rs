@@ -2,8 +2,15 @@
 
 use std::time::Duration;
 
+use async_trait::async_trait;
+use content::letters::Notice;
+use content::names::Email;
 use entity::credential::Model;
 use entity::{MemberId, Millis};
+use platform::clock::millis;
+use platform::error::{Result, checked};
+use platform::rate_limit::{HOUR, Limit};
+use platform::store::Action;
 use serde::{Deserialize, Serialize};
 
 use super::admission::{self, Admission, Visit};
@@ -15,14 +22,8 @@ use super::proof::{self, Proof};
 use super::sign_ins::{self, Which};
 use super::tickets::{self, Ticket};
 use super::{captcha, credentials, members, passwords, removed_methods};
-use crate::content::letters::Notice;
-use crate::content::names::Email;
 use crate::events::Event;
-use crate::features::{Services, Store, Transaction};
-use crate::platform::clock::millis;
-use crate::platform::error::{Result, checked};
-use crate::platform::rate_limit::{HOUR, Limit};
-use crate::platform::store::Action;
+use crate::{Services, Store, Transaction};
 
 /// A reset removes a phone or a link that was added this lately.
 const NEW_WAY_IN: Duration = Duration::from_secs(30 * 24 * 3600);
@@ -115,6 +116,7 @@ struct Change {
     kept_email: Option<String>,
 }
 
+#[async_trait]
 impl Action<Event> for Change {
     type Output = ();
 
@@ -161,6 +163,7 @@ struct Reset {
     visit: Visit,
 }
 
+#[async_trait]
 impl Action<Event> for Reset {
     type Output = Admission;
 

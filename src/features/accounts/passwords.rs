@@ -5,10 +5,9 @@ use std::sync::LazyLock;
 
 use argon2::Argon2;
 use argon2::password_hash::{PasswordHasher, PasswordVerifier, phc::PasswordHash};
+use platform::error::{Error, Result, checked};
+use platform::workers::Workers;
 use unicode_normalization::UnicodeNormalization;
-
-use crate::platform::error::{Error, Result, checked};
-use crate::platform::workers::Workers;
 
 const LENGTH: RangeInclusive<usize> = 8..=256;
 /// zxcvbn's own lists are English. These are the usual pieces of Chinese passwords.

@@ -2,8 +2,18 @@
 
 use std::time::Duration;
 
+use async_trait::async_trait;
+use content::letters::{self, Notice};
+use content::names::{self, Username};
+use content::{phone, text};
 use entity::MemberId;
 use entity::credential::{ActiveModel, Column, Model};
+use platform::digest::random_code;
+use platform::error::{Error, Mistake, MistakeKind, Result, checked};
+use platform::mail::Delivery;
+use platform::rate_limit::{DAY, HOUR, Limit};
+use platform::sms::Gateway;
+use platform::store::Action;
 use sea_orm::Set;
 use serde::{Deserialize, Serialize};
 
@@ -14,17 +24,8 @@ use super::proof::{self, Proof};
 use super::registration::Newcomer;
 use super::tickets::{self, Ticket};
 use super::{captcha, credentials, mail, removed_methods};
-use crate::content::letters::{self, Notice};
-use crate::content::names::{self, Username};
-use crate::content::{phone, text};
 use crate::events::Event;
-use crate::features::{Services, Transaction, words};
-use crate::platform::digest::random_code;
-use crate::platform::error::{Error, Mistake, MistakeKind, Result, checked};
-use crate::platform::mail::Delivery;
-use crate::platform::rate_limit::{DAY, HOUR, Limit};
-use crate::platform::sms::Gateway;
-use crate::platform::store::Action;
+use crate::{Services, Transaction, words};
 
 const DAILY: &str = "codes";
 const PER_ADDRESS: Limit = Limit { name: "code", attempts: 30, per: HOUR };
@@ -110,6 +111,7 @@ struct Attempt {
     code: String,
 }
 
+#[async_trait]
 impl Action<Event> for Attempt {
     type Output = ();
 
@@ -164,6 +166,7 @@ struct Enter {
     visit: Visit,
 }
 
+#[async_trait]
 impl Action<Event> for Enter {
     type Output = Result<Admission>;
 
@@ -215,6 +218,7 @@ struct Change {
     attempt: Attempt,
 }
 
+#[async_trait]
 impl Action<Event> for Change {
     type Output = Result<()>;
 

@@ -2,19 +2,20 @@
 
 use std::time::Duration;
 
+use async_trait::async_trait;
+use content::names::{self, Username};
+use content::text;
 use entity::MemberId;
 use entity::member::{ActiveModel, Model};
+use platform::error::{Checklist, Result};
+use platform::rate_limit::Limit;
+use platform::store::Action;
 use sea_orm::{NotSet, Set};
 
 use super::members::{self, TakenNames};
 use super::{Caller, gate};
-use crate::content::names::{self, Username};
-use crate::content::text;
 use crate::events::Event;
-use crate::features::{Services, Transaction, words};
-use crate::platform::error::{Checklist, Result};
-use crate::platform::rate_limit::Limit;
-use crate::platform::store::Action;
+use crate::{Services, Transaction, words};
 
 const MAX_BIO_LENGTH: usize = 500;
 pub const PER_MEMBER: Limit =
@@ -62,6 +63,7 @@ struct Update {
     bio: Option<String>,
 }
 
+#[async_trait]
 impl Action<Event> for Update {
     type Output = Model;
 

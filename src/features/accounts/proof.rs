@@ -3,14 +3,14 @@
 use std::time::Duration;
 
 use entity::{MemberId, credential, sign_in};
+use platform::clock::{self, millis};
+use platform::error::{Error, Mistake, MistakeKind, Result};
+use platform::rate_limit::Limit;
 use sea_orm::EntityTrait;
 
 use super::gate::{self, Caller};
 use super::{credentials, passwords};
-use crate::features::{Services, Transaction};
-use crate::platform::clock::{self, millis};
-use crate::platform::error::{Error, Mistake, MistakeKind, Result};
-use crate::platform::rate_limit::Limit;
+use crate::{Services, Transaction};
 
 /// How lately an account with no password must have signed in.
 const FRESH: Duration = Duration::from_secs(10 * 60);

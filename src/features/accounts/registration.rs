@@ -1,19 +1,20 @@
 //! Making an account, and signing up with a password.
 
+use async_trait::async_trait;
+use content::client_key;
+use content::names::{Email, Username};
 use entity::credential::{self, Column};
+use platform::error::{Checklist, Error, Result};
+use platform::rate_limit::{HOUR, Limit};
+use platform::store::Action;
 use sea_orm::{EntityTrait, Set};
 
 use super::admission::{self, Admission, Visit};
 use super::mail::ReturnPath;
 use super::members::{self, NewMember, TakenNames};
 use super::{Caller, captcha, confirmation, credentials, email, gate, login, mail, passwords};
-use crate::content::client_key;
-use crate::content::names::{Email, Username};
 use crate::events::Event;
-use crate::features::{Services, Transaction, words};
-use crate::platform::error::{Checklist, Error, Result};
-use crate::platform::rate_limit::{HOUR, Limit};
-use crate::platform::store::Action;
+use crate::{Services, Transaction, words};
 
 pub const STARTING_REPUTATION: i32 = 1;
 const PER_ADDRESS: Limit = Limit { name: "register", attempts: 60, per: HOUR };
@@ -130,6 +131,7 @@ struct Register {
     return_path: Option<ReturnPath>,
 }
 
+#[async_trait]
 impl Action<Event> for Register {
     type Output = Admission;
 

@@ -6,19 +6,20 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
+use async_trait::async_trait;
+use content::letters::Notice;
 use entity::credential::Model;
 use entity::{MemberId, Millis};
+use platform::cache::Scope;
+use platform::error::Result;
+use platform::store::Lookup;
 use sea_orm::DatabaseConnection;
 use serde::{Deserialize, Serialize};
 
 use super::credentials::Method;
 use super::mail;
 use super::tickets::{self, Ticket};
-use crate::content::letters::Notice;
-use crate::features::Transaction;
-use crate::platform::cache::Scope;
-use crate::platform::error::Result;
-use crate::platform::store::Lookup;
+use crate::Transaction;
 
 /// Not for ever, since a number may pass to someone else.
 const REMEMBERED_FOR: Duration = Duration::from_secs(90 * 24 * 3600);
@@ -122,6 +123,7 @@ pub struct Removed {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct RemovedFrom(pub MemberId);
 
+#[async_trait]
 impl Lookup for RemovedFrom {
     type Value = Removed;
 

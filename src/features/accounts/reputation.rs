@@ -2,8 +2,14 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use async_trait::async_trait;
 use entity::reputation_change::{ActiveModel, Column, Entity, Model, Reason};
 use entity::{MemberId, PostId, member};
+use platform::cache::Scope;
+use platform::db::{Dialect, Keyed, each_key};
+use platform::error::Result;
+use platform::page::{self, Listing, Page, Window};
+use platform::store::{Action, Lookup};
 use sea_orm::sea_query::ExprTrait;
 use sea_orm::{
     ColumnTrait, DatabaseConnection, EntityTrait, NotSet, Order, QueryFilter, QueryOrder,
@@ -11,12 +17,7 @@ use sea_orm::{
 };
 
 use crate::events::{Event, Subject};
-use crate::features::{Store, Transaction};
-use crate::platform::cache::Scope;
-use crate::platform::db::{Dialect, Keyed, each_key};
-use crate::platform::error::Result;
-use crate::platform::page::{self, Listing, Page, Window};
-use crate::platform::store::{Action, Lookup};
+use crate::{Store, Transaction};
 
 const ROUND_TRIPS_AT_ONCE: usize = 200;
 
@@ -112,6 +113,7 @@ struct DropChanges {
     ids: Vec<i64>,
 }
 
+#[async_trait]
 impl Action<Event> for DropChanges {
     type Output = ();
 
@@ -132,6 +134,7 @@ pub struct HistoryPage {
     pub window: Window,
 }
 
+#[async_trait]
 impl Lookup for HistoryPage {
     type Value = Page;
 
@@ -153,4 +156,4 @@ impl Lookup for HistoryPage {
     }
 }
 
-crate::row_by_id!(ChangeById(i64) => Entity, Column::Id, Model);
+platform::row_by_id!(ChangeById(i64) => Entity, Column::Id, Model);

@@ -2,20 +2,21 @@
 
 use std::time::Duration;
 
+use async_trait::async_trait;
 use entity::MemberId;
 use entity::member::{ActiveModel, Column, Entity, Model, Role};
+use platform::db::literal;
+use platform::error::{Error, Mistake, MistakeKind, Result};
+use platform::rate_limit::Limit;
+use platform::store::Action;
 use sea_orm::sea_query::ExprTrait;
 use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, Set};
 
 use super::gate::{self, Caller};
 use super::{credentials, members, sign_ins};
+use crate::audit::{self, Act};
 use crate::events::Event;
-use crate::features::audit::{self, Act};
-use crate::features::{Services, Transaction};
-use crate::platform::db::literal;
-use crate::platform::error::{Error, Mistake, MistakeKind, Result};
-use crate::platform::rate_limit::Limit;
-use crate::platform::store::Action;
+use crate::{Services, Transaction};
 
 const PER_ADMINISTRATOR: Limit =
     Limit { name: "role", attempts: 120, per: Duration::from_secs(600) };
@@ -48,6 +49,7 @@ pub(super) struct SetRole {
     pub role: Role,
 }
 
+#[async_trait]
 impl Action<Event> for SetRole {
     type Output = Model;
 

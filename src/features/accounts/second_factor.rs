@@ -2,8 +2,15 @@
 
 use std::time::Duration;
 
+use async_trait::async_trait;
+use content::letters::Notice;
+use content::text;
 use entity::credential::Model;
 use entity::{MemberId, Millis};
+use platform::digest::{random_hex, sha256_hex};
+use platform::error::{Error, Mistake, MistakeKind, Result};
+use platform::rate_limit::Limit;
+use platform::store::Action;
 use serde::{Deserialize, Serialize};
 use totp_rs::{Builder, Secret};
 
@@ -12,14 +19,8 @@ use super::proof::{self, Proof};
 use super::sign_ins::{self, Which};
 use super::tickets::{self, Ticket};
 use super::{credentials, mail, members};
-use crate::content::letters::Notice;
-use crate::content::text;
 use crate::events::Event;
-use crate::features::{Services, Transaction};
-use crate::platform::digest::{random_hex, sha256_hex};
-use crate::platform::error::{Error, Mistake, MistakeKind, Result};
-use crate::platform::rate_limit::Limit;
-use crate::platform::store::Action;
+use crate::{Services, Transaction};
 
 const APP_CODE_LENGTH: usize = 6;
 const RECOVERY_CODES: usize = 10;
@@ -138,6 +139,7 @@ struct Start {
     secret: String,
 }
 
+#[async_trait]
 impl Action<Event> for Start {
     type Output = ();
 
@@ -162,6 +164,7 @@ struct Enable {
     code: String,
 }
 
+#[async_trait]
 impl Action<Event> for Enable {
     type Output = Vec<String>;
 
@@ -207,6 +210,7 @@ struct Apply {
     change: Change,
 }
 
+#[async_trait]
 impl Action<Event> for Apply {
     type Output = Vec<String>;
 

@@ -1,17 +1,18 @@
 //! What the operator does to accounts from the shell, where there is no gate.
 
+use async_trait::async_trait;
+use content::names::{Email, Username};
 use entity::member::{Model, Role};
 use entity::{MemberId, credential};
+use platform::error::{Error, Result, checked};
+use platform::store::Action;
 use sea_orm::Set;
 
 use super::registration::Newcomer;
 use super::roles::SetRole;
 use super::{credentials, password_change, passwords, second_factor};
-use crate::content::names::{Email, Username};
 use crate::events::Event;
-use crate::features::{Store, Transaction};
-use crate::platform::error::{Error, Result, checked};
-use crate::platform::store::Action;
+use crate::{Store, Transaction};
 
 /// The account is active at once, and its address counts as unverified.
 pub async fn create(
@@ -35,6 +36,7 @@ struct Create {
     role: Role,
 }
 
+#[async_trait]
 impl Action<Event> for Create {
     type Output = Model;
 
@@ -77,6 +79,7 @@ struct ResetPassword {
     drops_second_factor: bool,
 }
 
+#[async_trait]
 impl Action<Event> for ResetPassword {
     type Output = ();
 

@@ -5,9 +5,16 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use async_trait::async_trait;
 use entity::member::Role;
 use entity::sign_in::{ActiveModel, Column, Entity, Model};
 use entity::{MemberId, Millis};
+use platform::cache::{Scope, text_bytes};
+use platform::clock::{self, millis};
+use platform::db::Dialect;
+use platform::digest::{random_hex, sha256_hex};
+use platform::error::{Error, Mistake, Result};
+use platform::store::{Action, Lookup};
 use sea_orm::sea_query::{Expr, ExprTrait};
 use sea_orm::{
     ColumnTrait, ConnectionTrait, DatabaseConnection, EntityTrait, FromQueryResult, QueryFilter,
@@ -16,13 +23,7 @@ use sea_orm::{
 
 use super::gate::{self, Caller};
 use crate::events::{Event, Subject};
-use crate::features::{Services, Store, Transaction};
-use crate::platform::cache::{Scope, text_bytes};
-use crate::platform::clock::{self, millis};
-use crate::platform::db::Dialect;
-use crate::platform::digest::{random_hex, sha256_hex};
-use crate::platform::error::{Error, Mistake, Result};
-use crate::platform::store::{Action, Lookup};
+use crate::{Services, Store, Transaction};
 
 /// Use is written down at most this often.
 const RENEW_AFTER: Duration = Duration::from_secs(3600);
@@ -68,6 +69,7 @@ async fn find_all(db: &impl ConnectionTrait, hashes: Vec<&String>) -> Result<Vec
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct SignInByHash(String);
 
+#[async_trait]
 impl Lookup for SignInByHash {
     type Value = SignIn;
 
@@ -106,6 +108,7 @@ pub fn note_use(store: &Arc<Store>, sign_in: &Arc<SignIn>) {
 
 struct Renew(Arc<SignIn>);
 
+#[async_trait]
 impl Action<Event> for Renew {
     type Output = ();
 
@@ -153,6 +156,7 @@ pub async fn all_of(
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct SignInsOf(pub MemberId);
 
+#[async_trait]
 impl Lookup for SignInsOf {
     type Value = Vec<Model>;
 
@@ -204,6 +208,7 @@ pub(super) async fn revoke(tx: &Transaction, member: MemberId, which: Which) -> 
 
 struct Revoke(MemberId, Which);
 
+#[async_trait]
 impl Action<Event> for Revoke {
     type Output = usize;
 
@@ -243,6 +248,7 @@ pub async fn prune(store: &Store) -> Result<()> {
 
 struct PruneExpired;
 
+#[async_trait]
 impl Action<Event> for PruneExpired {
     type Output = ();
 

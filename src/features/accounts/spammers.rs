@@ -1,10 +1,9 @@
 //! Leaving removed spammers out of a list.
 
 use entity::member::{Column, Entity};
+use platform::db::is_not_among;
 use sea_orm::sea_query::Expr;
 use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, QuerySelect, QueryTrait};
-
-use crate::platform::db::is_not_among;
 
 /// The filter for rows that name a member or none.
 pub fn is_no_spammer(member: Expr) -> Expr {

@@ -2,12 +2,12 @@
 
 use entity::member::{ActiveModel, Model};
 use entity::{MemberId, Millis};
+use platform::error::{Mistake, MistakeKind, Result};
 use sea_orm::Set;
 
 use super::sign_ins::{self, Which};
 use super::{members, tickets};
-use crate::features::Transaction;
-use crate::platform::error::{Mistake, MistakeKind, Result};
+use crate::Transaction;
 
 pub const FOR_GOOD: Millis = Millis::MAX;
 

@@ -5,17 +5,17 @@ use std::time::Duration;
 
 use entity::MemberId;
 use entity::ticket::{ActiveModel, Column, Entity, Model};
+use platform::clock::{self, millis};
+use platform::db::Dialect;
+use platform::digest::{random_hex, sha256_hex};
+use platform::error::Result;
 use sea_orm::{
     ColumnTrait, Condition, ConnectionTrait, EntityTrait, IntoActiveModel, QueryFilter, Set,
 };
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::features::Transaction;
-use crate::platform::clock::{self, millis};
-use crate::platform::db::Dialect;
-use crate::platform::digest::{random_hex, sha256_hex};
-use crate::platform::error::Result;
+use crate::Transaction;
 
 pub trait Ticket: Serialize + DeserializeOwned + Send + Sync {
     const PURPOSE: &'static str;

@@ -1,12 +1,12 @@
 //! Replacing a username that staff have taken down.
 
+use content::names;
 use entity::member::{ActiveModel, Model};
+use platform::error::Result;
 use sea_orm::{NotSet, Set};
 
 use super::members::{self, TakenNames};
-use crate::content::names;
-use crate::features::Transaction;
-use crate::platform::error::Result;
+use crate::Transaction;
 
 /// Gives the member a name like `user-42`.
 pub async fn reset(tx: &Transaction, member: &Model) -> Result<Model> {

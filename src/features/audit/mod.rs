@@ -5,12 +5,12 @@ pub use entity::audit_entry::Act;
 use entity::audit_entry::{ActiveModel, Column, Entity, Model};
 use entity::member::{self, Role};
 use entity::{MemberId, PostId};
+use platform::error::{Error, Result};
+use platform::page::{FreshList, Listing, Window};
 use sea_orm::{ColumnTrait, EntityTrait, NotSet, Order, QueryFilter, QueryTrait, Set};
 
+use crate::Transaction;
 use crate::events::Event;
-use crate::features::Transaction;
-use crate::platform::error::{Error, Result};
-use crate::platform::page::{FreshList, Listing, Window};
 
 /// These leave no place to show their reason, so the member gets it in a notification.
 const NOTIFIED: [Act; 4] =
@@ -92,7 +92,7 @@ impl FreshList for AuditPage {
     }
 }
 
-crate::row_by_id!(
+platform::row_by_id!(
     /// For staff, and for the member who was notified of it.
     EntryById(i64) => Entity, Column::Id, Model
 );

@@ -1,13 +1,13 @@
 //! Keeps a restored copy from acting as its original, which may still be running.
 
 use entity::{job, site, webhook};
+use platform::clock;
+use platform::db::SiteId;
+use platform::store::Errand;
 use sea_orm::sea_query::Expr;
 use sea_orm::{ColumnTrait, DatabaseTransaction, DbErr, EntityTrait, QueryFilter};
 
-use crate::features::accounts::mail::Mail;
-use crate::platform::clock;
-use crate::platform::db::SiteId;
-use crate::platform::store::Errand;
+use crate::accounts::mail::Mail;
 
 /// Nothing is deleted, so an operator who forgot `--take-over` can turn it all on again.
 pub(super) async fn detach(db: &DatabaseTransaction, original: &SiteId) -> Result<(), DbErr> {

@@ -6,17 +6,17 @@ use std::path::Path;
 
 use anyhow::{Context, ensure};
 use indicatif::ProgressBar;
+use platform::blobs::Blobs;
+use platform::db::load::Load;
+use platform::db::rows::Table;
+use platform::db::{Location, SiteId, format};
+use platform::error::Error;
+use platform::progress;
 use sea_orm::DatabaseTransaction;
 use zip::ZipArchive;
 
 use super::{MANIFEST, Manifest, Uploads, copy, table_entry, upload_entry};
-use crate::features::media;
-use crate::platform::blobs::Blobs;
-use crate::platform::db::load::Load;
-use crate::platform::db::rows::Table;
-use crate::platform::db::{Location, SiteId, format};
-use crate::platform::error::Error;
-use crate::platform::progress;
+use crate::media;
 
 const ROWS_AT_ONCE: usize = 256;
 const BYTES_AT_ONCE: usize = 4 << 20;

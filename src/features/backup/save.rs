@@ -7,19 +7,19 @@ use std::path::Path;
 
 use anyhow::{Context, ensure};
 use indicatif::ProgressBar;
+use platform::blobs::Blobs;
+use platform::clock;
+use platform::db::rows::Table;
+use platform::db::{Db, format};
+use platform::error::Error;
+use platform::progress;
 use sea_orm::{DatabaseTransaction, EntityTrait, PaginatorTrait};
 use tempfile::NamedTempFile;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
 use super::{MANIFEST, Manifest, TableNotes, Uploads, table_entry, upload_entry};
-use crate::features::media;
-use crate::platform::blobs::Blobs;
-use crate::platform::clock;
-use crate::platform::db::rows::Table;
-use crate::platform::db::{Db, format};
-use crate::platform::error::Error;
-use crate::platform::progress;
+use crate::media;
 
 /// The file appears only when it is whole and on disk.
 pub async fn save(

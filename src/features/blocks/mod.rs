@@ -3,8 +3,14 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use async_trait::async_trait;
 use entity::MemberId;
 use entity::block::{Column, Entity, Model};
+use platform::cache::Scope;
+use platform::db::{Dialect, is_not_among};
+use platform::error::Result;
+use platform::page::{FreshList, Listing, Window};
+use platform::store::Lookup;
 use sea_orm::sea_query::Expr;
 use sea_orm::{
     ColumnTrait, ConnectionTrait, DatabaseConnection, EntityTrait, IntoActiveModel, Order,
@@ -12,12 +18,7 @@ use sea_orm::{
 };
 
 use crate::events::{Event, Subject};
-use crate::features::{ERASED_AT_ONCE, Transaction};
-use crate::platform::cache::Scope;
-use crate::platform::db::{Dialect, is_not_among};
-use crate::platform::error::Result;
-use crate::platform::page::{FreshList, Listing, Window};
-use crate::platform::store::Lookup;
+use crate::{ERASED_AT_ONCE, Transaction};
 
 /// Has a value if the first member has blocked the second.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -40,6 +41,7 @@ impl Blocks {
     }
 }
 
+#[async_trait]
 impl Lookup for Blocks {
     type Value = ();
 

@@ -3,23 +3,24 @@
 use std::collections::{BTreeSet, HashMap};
 use std::time::Duration;
 
+use async_trait::async_trait;
 use entity::bookmark::{Column, Entity, Model};
 use entity::{MemberId, PostId, post};
+use platform::cache::Scope;
+use platform::db::{Dialect, is_set};
+use platform::error::Result;
+use platform::page::{FreshList, Listing, Window};
+use platform::rate_limit::Limit;
+use platform::store::{Action, Lookup};
 use sea_orm::sea_query::{ExprTrait, OnConflict};
 use sea_orm::{
     ColumnTrait, DatabaseConnection, EntityTrait, IntoActiveModel, Order, QueryFilter, QueryTrait,
 };
 
+use crate::accounts::{Caller, gate};
 use crate::events::{Event, Subject};
-use crate::features::accounts::{Caller, gate};
-use crate::features::posts::access;
-use crate::features::{ERASED_AT_ONCE, Services, Transaction};
-use crate::platform::cache::Scope;
-use crate::platform::db::{Dialect, is_set};
-use crate::platform::error::Result;
-use crate::platform::page::{FreshList, Listing, Window};
-use crate::platform::rate_limit::Limit;
-use crate::platform::store::{Action, Lookup};
+use crate::posts::access;
+use crate::{ERASED_AT_ONCE, Services, Transaction};
 
 const PER_MEMBER: Limit = Limit { name: "bookmark", attempts: 300, per: Duration::from_secs(60) };
 
@@ -39,6 +40,7 @@ struct SetBookmark {
     is_saved: bool,
 }
 
+#[async_trait]
 impl Action<Event> for SetBookmark {
     type Output = post::Model;
 
@@ -70,6 +72,7 @@ pub async fn forget(tx: &Transaction, member: MemberId) -> Result<bool> {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Bookmarked(pub MemberId, pub PostId);
 
+#[async_trait]
 impl Lookup for Bookmarked {
     type Value = ();
 

@@ -3,14 +3,15 @@
 
 mod all;
 
+use async_trait::async_trait;
 use entity::MemberId;
+use platform::error::Result;
+use platform::store::Action;
 use sea_orm::{ConnectionTrait, Statement};
 
 pub use self::all::ALL;
 use crate::events::Event;
-use crate::features::{Store, Transaction};
-use crate::platform::error::Result;
-use crate::platform::store::Action;
+use crate::{Store, Transaction};
 
 const MENDED_AT_ONCE: usize = 200;
 
@@ -82,6 +83,7 @@ impl Counter {
 
 struct Mend(&'static Counter, Vec<Miscount>);
 
+#[async_trait]
 impl Action<Event> for Mend {
     type Output = ();
 

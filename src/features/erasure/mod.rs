@@ -2,19 +2,20 @@
 
 use std::time::Duration;
 
+use async_trait::async_trait;
 use entity::MemberId;
+use platform::error::Result;
+use platform::store::{Action, Errand};
 use serde::{Deserialize, Serialize};
 
+use crate::accounts::proof::{self, Proof};
+use crate::accounts::{Caller, closing};
 use crate::events::Event;
-use crate::features::accounts::proof::{self, Proof};
-use crate::features::accounts::{Caller, closing};
-use crate::features::posts::disowning;
-use crate::features::{
+use crate::posts::disowning;
+use crate::{
     Services, Store, Transaction, blocks, bookmarks, follows, lifting, media, messages, moderation,
     notifications, ranking, search, timeline, votes,
 };
-use crate::platform::error::Result;
-use crate::platform::store::{Action, Errand};
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Erasure {
@@ -61,6 +62,7 @@ struct Close {
     erasure: Erasure,
 }
 
+#[async_trait]
 impl Action<Event> for Close {
     type Output = ();
 
@@ -71,6 +73,7 @@ impl Action<Event> for Close {
 }
 
 /// One step. Tells whether it found anything.
+#[async_trait]
 impl Action<Event> for Erasure {
     type Output = bool;
 

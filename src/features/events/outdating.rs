@@ -2,10 +2,10 @@
 
 use entity::post::Kind;
 use entity::{MemberId, PostId, Source, TagId};
+use platform::cache::{Cache, Scope};
+use platform::store;
 
 use super::{Event, PostRef, Stream};
-use crate::platform::cache::{Cache, Scope};
-use crate::platform::store;
 
 /// How many post ids share an entry of a member's votes.
 pub const VOTE_BLOCK: i64 = 1024;

@@ -5,13 +5,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
+use platform::clock;
+use platform::error::{Error, Result};
 use serde_json::Value;
 use tokio::sync::mpsc::Sender;
 use zip::write::{SimpleFileOptions, StreamWriter};
 use zip::{CompressionMethod, ZipWriter};
-
-use crate::platform::clock;
-use crate::platform::error::{Error, Result};
 
 const CHUNK_BYTES: usize = 64 << 10;
 const RECORDS_AT_ONCE: usize = 50;

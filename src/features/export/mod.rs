@@ -5,21 +5,22 @@ mod records;
 
 use std::time::Duration;
 
+use async_trait::async_trait;
 use entity::MemberId;
 use futures_util::StreamExt;
+use platform::error::{Error, Result};
+use platform::rate_limit::Limit;
+use platform::store::Action;
 use serde::{Deserialize, Serialize};
 use tokio::sync::mpsc::Sender;
 
 use self::archive::Archive;
 pub use self::records::Spelling;
+use crate::accounts::proof::{self, Proof};
+use crate::accounts::tickets::{self, Ticket};
+use crate::accounts::{Caller, gate};
 use crate::events::Event;
-use crate::features::accounts::proof::{self, Proof};
-use crate::features::accounts::tickets::{self, Ticket};
-use crate::features::accounts::{Caller, gate};
-use crate::features::{Services, Transaction, media};
-use crate::platform::error::{Error, Result};
-use crate::platform::rate_limit::Limit;
-use crate::platform::store::Action;
+use crate::{Services, Transaction, media};
 
 const PER_MEMBER: Limit =
     Limit { name: "export", attempts: 5, per: Duration::from_secs(24 * 3600) };
@@ -55,6 +56,7 @@ pub async fn request(
 
 struct Request(Proof);
 
+#[async_trait]
 impl Action<Event> for Request {
     type Output = String;
 
@@ -76,6 +78,7 @@ pub async fn redeem(
 
 struct Redeem(String);
 
+#[async_trait]
 impl Action<Event> for Redeem {
     type Output = Option<MemberId>;
 

@@ -8,16 +8,16 @@ use entity::{
     message, message_copy, muted_notification, notification, post, post_tag, post_text, report,
     reputation_change, review_case, tag, upload, vote,
 };
+use platform::clock::{self, rfc3339};
+use platform::db::Dialect;
+use platform::error::{Error, Result};
 use sea_orm::{ColumnTrait, DatabaseConnection, EntityTrait, QueryFilter, QueryOrder, QuerySelect};
 use serde_json::{Value, json};
 
 use super::Archive;
-use crate::features::accounts::{credentials, members, sign_ins};
-use crate::features::lifting;
-use crate::features::posts::revisions::{self, EarlierRevision};
-use crate::platform::clock::{self, rfc3339};
-use crate::platform::db::Dialect;
-use crate::platform::error::{Error, Result};
+use crate::accounts::{credentials, members, sign_ins};
+use crate::lifting;
+use crate::posts::revisions::{self, EarlierRevision};
 
 /// How the API spells ids.
 #[derive(Clone, Copy)]

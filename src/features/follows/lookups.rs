@@ -2,17 +2,18 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use async_trait::async_trait;
 use entity::follow::{Column, Entity};
 use entity::{MemberId, Source, follower_count};
+use platform::cache::Scope;
+use platform::db::{Dialect, each_key, finds_a_row};
+use platform::error::Result;
+use platform::page::{self, Listing, Page, Window};
+use platform::store::Lookup;
 use sea_orm::sea_query::{Expr, ExprTrait, Query};
 use sea_orm::{ColumnTrait, DatabaseConnection, EntityTrait, Order, QueryFilter, QueryTrait};
 
 use crate::events::Subject;
-use crate::platform::cache::Scope;
-use crate::platform::db::{Dialect, each_key, finds_a_row};
-use crate::platform::error::Result;
-use crate::platform::page::{self, Listing, Page, Window};
-use crate::platform::store::Lookup;
 
 /// The filter for rows about something that `member` follows.
 pub fn is_followed_by(member: Expr, source: Expr) -> Expr {
@@ -27,6 +28,7 @@ pub fn is_followed_by(member: Expr, source: Expr) -> Expr {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Follows(pub MemberId, pub Source);
 
+#[async_trait]
 impl Lookup for Follows {
     type Value = ();
 
@@ -47,6 +49,7 @@ impl Lookup for Follows {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct FollowerCount(pub Source);
 
+#[async_trait]
 impl Lookup for FollowerCount {
     type Value = i32;
 
@@ -70,6 +73,7 @@ pub struct FollowerPage {
     pub window: Window,
 }
 
+#[async_trait]
 impl Lookup for FollowerPage {
     type Value = Page;
 
@@ -102,6 +106,7 @@ pub struct FolloweePage {
     pub window: Window,
 }
 
+#[async_trait]
 impl Lookup for FolloweePage {
     type Value = Page;
 

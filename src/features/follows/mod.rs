@@ -4,19 +4,20 @@ pub mod lookups;
 
 use std::time::Duration;
 
+use async_trait::async_trait;
 use entity::follow::{ActiveModel, Column, Entity};
 use entity::{Followed, MemberId, Source, follower_count, member, post, tag};
+use platform::db::{Dialect, Keyed};
+use platform::error::{Error, Mistake, Result};
+use platform::rate_limit::Limit;
+use platform::store::Action;
 use sea_orm::sea_query::{ExprTrait, OnConflict};
 use sea_orm::{ColumnTrait, EntityTrait, IntoActiveModel, NotSet, QueryFilter, QuerySelect, Set};
 
+use crate::accounts::{Caller, gate, members};
 use crate::events::Event;
-use crate::features::accounts::{Caller, gate, members};
-use crate::features::posts::{access, tags};
-use crate::features::{ERASED_AT_ONCE, Services, Transaction, blocks};
-use crate::platform::db::{Dialect, Keyed};
-use crate::platform::error::{Error, Mistake, Result};
-use crate::platform::rate_limit::Limit;
-use crate::platform::store::Action;
+use crate::posts::{access, tags};
+use crate::{ERASED_AT_ONCE, Services, Transaction, blocks};
 
 /// Bounds what a timeline has to pull.
 const MAX_FOLLOWS: u64 = 5000;
@@ -108,6 +109,7 @@ impl SetFollowing {
     }
 }
 
+#[async_trait]
 impl Action<Event> for SetFollowing {
     type Output = ();
 
@@ -146,6 +148,7 @@ struct SetBlocked {
     is_blocked: bool,
 }
 
+#[async_trait]
 impl Action<Event> for SetBlocked {
     type Output = member::Model;
 

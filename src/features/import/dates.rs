@@ -4,11 +4,10 @@ use std::sync::LazyLock;
 
 use chrono::{FixedOffset, NaiveDate, NaiveTime, TimeDelta};
 use entity::Millis;
+use platform::clock;
 use regex::Regex;
 use serde::Deserialize;
 use unicode_normalization::UnicodeNormalization;
-
-use crate::platform::clock;
 
 const MONTHS: [&str; 12] = [
     "january",

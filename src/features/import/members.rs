@@ -1,12 +1,12 @@
 //! Imported members. They get no credential, so nobody can sign in as one.
 
+use content::names::{self, Username};
 use entity::Millis;
+use platform::error::{Error, Result};
 
 use super::sink::Importable;
-use crate::content::names::{self, Username};
-use crate::features::Transaction;
-use crate::features::accounts::members::{self, NewMember, TakenNames};
-use crate::platform::error::{Error, Result};
+use crate::Transaction;
+use crate::accounts::members::{self, NewMember, TakenNames};
 
 pub struct ImportedMember {
     /// In order of preference. Sources allow one name to many people.

@@ -4,7 +4,11 @@ use std::collections::{HashMap, HashSet};
 use std::hash::BuildHasher;
 
 use anyhow::anyhow;
+use async_trait::async_trait;
 use entity::{PostId, import_mark, imported_row, post};
+use platform::db::Dialect;
+use platform::error::Result;
+use platform::store::Action;
 use sea_orm::sea_query::ExprTrait;
 use sea_orm::{
     ColumnTrait, ConnectionTrait, EntityTrait, IntoActiveModel, QueryFilter, QuerySelect,
@@ -14,11 +18,8 @@ use tokio::runtime::Handle;
 
 use super::Summary;
 use crate::events::Event;
-use crate::features::posts::rows::{self, NewPost, Placement};
-use crate::features::{Store, Transaction};
-use crate::platform::db::Dialect;
-use crate::platform::error::Result;
-use crate::platform::store::Action;
+use crate::posts::rows::{self, NewPost, Placement};
+use crate::{Store, Transaction};
 
 /// Small enough that a running server's writes never wait long for the write lock.
 pub const BATCH: usize = 1024;
@@ -196,6 +197,7 @@ struct Recognise {
     marks: Vec<String>,
 }
 
+#[async_trait]
 impl Action<Event> for Recognise {
     type Output = String;
 
@@ -219,6 +221,7 @@ struct Put<T> {
     rows: Vec<(String, T)>,
 }
 
+#[async_trait]
 impl<T: Importable> Action<Event> for Put<T> {
     type Output = Vec<Stored>;
 

@@ -2,18 +2,18 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use content::{names, text};
 use entity::{MemberId, Millis, PostId};
+use platform::digest::sha256_hex;
 use unicode_normalization::UnicodeNormalization;
 use url::Url;
 
 use super::Summary;
 use super::members::ImportedMember;
 use super::sink::Sink;
-use crate::content::{names, text};
-use crate::features::accounts::STARTING_REPUTATION;
-use crate::features::posts::rows::{Credit, NewPost, Origin, Placement};
-use crate::features::posts::{Body, MAX_TAGS, TITLE_LENGTH};
-use crate::platform::digest::sha256_hex;
+use crate::accounts::STARTING_REPUTATION;
+use crate::posts::rows::{Credit, NewPost, Origin, Placement};
+use crate::posts::{Body, MAX_TAGS, TITLE_LENGTH};
 
 pub struct Post {
     pub body: Body,

@@ -6,7 +6,10 @@ use std::io::Cursor;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use async_trait::async_trait;
 use entity::bar_path::{ActiveModel, Entity, Failure, Model, State};
+use platform::error::{Error, Result};
+use platform::store::{Action, Errand};
 use sea_orm::{EntityTrait, Set};
 use serde::{Deserialize, Serialize};
 use tokio::task::spawn_blocking;
@@ -15,11 +18,9 @@ use super::bar_paths::{self, Plate};
 use super::ffmpeg::{self, Frames, Trouble};
 use super::tracking::{PLATE_CELLS, Path, Region, Tracker, picture};
 use crate::events::Event;
-use crate::features::media::upload::Uploader;
-use crate::features::media::uses::{self, Holder};
-use crate::features::{Services, Store, Transaction, media};
-use crate::platform::error::{Error, Result};
-use crate::platform::store::{Action, Errand};
+use crate::media::upload::Uploader;
+use crate::media::uses::{self, Holder};
+use crate::{Services, Store, Transaction, media};
 
 /// A video with more frames a second is thinned by a whole factor to about this.
 const FRAMES_A_SECOND: f32 = 30.0;
@@ -171,6 +172,7 @@ struct Note {
     changes: ActiveModel,
 }
 
+#[async_trait]
 impl Action<Event> for Note {
     type Output = Option<Model>;
 

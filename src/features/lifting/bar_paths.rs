@@ -2,23 +2,24 @@
 
 use std::time::Duration;
 
+use async_trait::async_trait;
 use entity::MemberId;
 use entity::bar_path::{ActiveModel, Column, Entity, Failure, Model, State};
+use platform::db::Dialect;
+use platform::error::{Mistake, MistakeKind, Result};
+use platform::page::{FreshList, Listing, Window};
+use platform::rate_limit::Limit;
+use platform::store::Action;
 use sea_orm::{ColumnTrait, EntityTrait, IntoActiveModel, Order, QueryFilter, QueryTrait, Set};
 use serde::{Deserialize, Serialize};
 
 use super::analysis::Analysis;
 use super::require_on;
 use super::tracking::Path;
+use crate::accounts::{Caller, gate};
 use crate::events::Event;
-use crate::features::accounts::{Caller, gate};
-use crate::features::media::uses::{self, Holder};
-use crate::features::{Services, Transaction, media};
-use crate::platform::db::Dialect;
-use crate::platform::error::{Mistake, MistakeKind, Result};
-use crate::platform::page::{FreshList, Listing, Window};
-use crate::platform::rate_limit::Limit;
-use crate::platform::store::Action;
+use crate::media::uses::{self, Holder};
+use crate::{Services, Transaction, media};
 
 const ANALYSES: Limit = Limit { name: "bar-path", attempts: 60, per: Duration::from_secs(3600) };
 const DELETIONS: Limit = Limit { name: "unpath", attempts: 300, per: Duration::from_secs(600) };
@@ -99,6 +100,7 @@ struct Track {
     plate: Plate,
 }
 
+#[async_trait]
 impl Action<Event> for Track {
     type Output = Model;
 
@@ -143,6 +145,7 @@ struct Delete {
     id: Option<i64>,
 }
 
+#[async_trait]
 impl Action<Event> for Delete {
     type Output = ();
 
@@ -186,7 +189,7 @@ impl FreshList for BarPathPage {
     }
 }
 
-crate::row_by_id!(
+platform::row_by_id!(
     /// Show it only to its member.
     BarPathById(i64) => Entity, Column::Id, Model
 );

@@ -2,23 +2,24 @@
 
 use std::collections::HashMap;
 
+use async_trait::async_trait;
 use entity::MemberId;
 use entity::lift::{self, Kind, Sex};
 use entity::lift_standing::{Column, Entity, Measure, Model};
+use platform::cache::Scope;
+use platform::db::Dialect;
+use platform::error::Result;
+use platform::page::{self, Listing, Page, Window};
+use platform::store::Lookup;
 use sea_orm::{
     ColumnTrait, DatabaseConnection, EntityTrait, IntoActiveModel, Iterable, Order, QueryFilter,
     QueryOrder, QuerySelect, QueryTrait, Select,
 };
 
 use super::formulas;
+use crate::Transaction;
+use crate::accounts::spammers::is_no_spammer;
 use crate::events::{Event, Subject};
-use crate::features::Transaction;
-use crate::features::accounts::spammers::is_no_spammer;
-use crate::platform::cache::Scope;
-use crate::platform::db::Dialect;
-use crate::platform::error::Result;
-use crate::platform::page::{self, Listing, Page, Window};
-use crate::platform::store::Lookup;
 
 pub const WILKS_SCALE: f64 = 100.0;
 
@@ -85,6 +86,7 @@ impl Board {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct BoardPage(pub Board, pub Window);
 
+#[async_trait]
 impl Lookup for BoardPage {
     type Value = Page;
 
@@ -110,6 +112,7 @@ impl Lookup for BoardPage {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct RankOf(pub Board, pub i64);
 
+#[async_trait]
 impl Lookup for RankOf {
     type Value = i64;
 
@@ -152,6 +155,7 @@ pub struct Best {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct BestOf(pub MemberId);
 
+#[async_trait]
 impl Lookup for BestOf {
     type Value = Best;
 

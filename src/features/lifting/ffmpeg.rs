@@ -7,11 +7,10 @@ use std::time::Duration;
 
 use entity::Millis;
 use image::RgbImage;
+use platform::error::Error;
 use tokio::io::AsyncReadExt;
 use tokio::process::{Child, ChildStdout, Command};
 use tokio::time::{Instant, timeout_at};
-
-use crate::platform::error::Error;
 
 /// The shell sets the limits, and its arguments stay arguments: 3 GiB of addresses, 20 minutes of
 /// processor time, no file written, and the lowest priority.

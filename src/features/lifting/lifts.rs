@@ -3,8 +3,15 @@
 
 use std::time::Duration;
 
+use async_trait::async_trait;
+use content::client_key;
 use entity::MemberId;
 use entity::lift::{ActiveModel, Column, Entity, Kind, Model, Sex};
+use platform::db::Dialect;
+use platform::error::{Checklist, Mistake, MistakeKind, Result};
+use platform::page::{FreshList, Listing, Window};
+use platform::rate_limit::Limit;
+use platform::store::Action;
 use sea_orm::sea_query::ExprTrait;
 use sea_orm::{
     ColumnTrait, EntityTrait, IntoActiveModel, NotSet, Order, QueryFilter, QueryTrait, Set,
@@ -12,17 +19,11 @@ use sea_orm::{
 
 use super::formulas::{self, Unit};
 use super::{board, require_on};
-use crate::content::client_key;
+use crate::accounts::spammers::is_no_spammer;
+use crate::accounts::{Caller, gate, members};
+use crate::audit::{self, Act};
 use crate::events::Event;
-use crate::features::accounts::spammers::is_no_spammer;
-use crate::features::accounts::{Caller, gate, members};
-use crate::features::audit::{self, Act};
-use crate::features::{Services, Transaction, moderation};
-use crate::platform::db::Dialect;
-use crate::platform::error::{Checklist, Mistake, MistakeKind, Result};
-use crate::platform::page::{FreshList, Listing, Window};
-use crate::platform::rate_limit::Limit;
-use crate::platform::store::Action;
+use crate::{Services, Transaction, moderation};
 
 const PER_MEMBER: Limit = Limit { name: "lift", attempts: 60, per: Duration::from_secs(600) };
 /// Each change reads all of a member's.
@@ -67,6 +68,7 @@ struct Record {
     client_key: Option<String>,
 }
 
+#[async_trait]
 impl Action<Event> for Record {
     type Output = Model;
 
@@ -105,6 +107,7 @@ struct Delete {
     lift: Option<i64>,
 }
 
+#[async_trait]
 impl Action<Event> for Delete {
     type Output = ();
 
@@ -135,6 +138,7 @@ struct Strike {
     reason: Option<String>,
 }
 
+#[async_trait]
 impl Action<Event> for Strike {
     type Output = Model;
 
@@ -188,7 +192,7 @@ impl FreshList for LiftPage {
     }
 }
 
-crate::row_by_id!(
+platform::row_by_id!(
     /// Ask only for the ids of a [`LiftPage`].
     LiftById(i64) => Entity, Column::Id, Model
 );

@@ -11,9 +11,9 @@ pub mod tracking;
 pub mod videos;
 
 use entity::MemberId;
+use platform::error::{Error, Result};
 
-use crate::features::{Site, Transaction};
-use crate::platform::error::{Error, Result};
+use crate::{Site, Transaction};
 
 /// Every way into the module passes this.
 pub fn require_on(site: &Site) -> Result<()> {

@@ -1,14 +1,14 @@
 //! What a member's export holds of this module.
 
 use entity::{MemberId, bar_path, lift};
+use platform::clock::rfc3339;
+use platform::db::Dialect;
+use platform::error::Result;
 use sea_orm::DatabaseConnection;
 use serde_json::{Value, json};
 
 use super::bar_paths;
 use super::formulas::Unit;
-use crate::platform::clock::rfc3339;
-use crate::platform::db::Dialect;
-use crate::platform::error::Result;
 
 /// `None` for a member who never used it.
 pub async fn of(db: &DatabaseConnection, member: MemberId) -> Result<Option<Value>> {

@@ -5,8 +5,14 @@ use std::io::Cursor;
 use std::sync::Arc;
 use std::time::Duration;
 
+use async_trait::async_trait;
 use entity::bar_path::{ActiveModel, Column, Entity, Failure, Model, State};
 use entity::{MemberId, upload};
+use platform::clock::millis;
+use platform::digest::random_hex;
+use platform::error::{Error, Mistake, Result};
+use platform::rate_limit::Limit;
+use platform::store::Action;
 use sea_orm::{
     ColumnTrait, EntityTrait, IntoActiveModel, NotSet, QueryFilter, QueryOrder, QuerySelect, Set,
 };
@@ -14,16 +20,11 @@ use tokio::sync::Semaphore;
 
 use super::ffmpeg::{self, Length, Trouble};
 use super::{bar_paths, require_on};
+use crate::accounts::{Caller, gate, members};
 use crate::events::Event;
-use crate::features::accounts::{Caller, gate, members};
-use crate::features::media::upload::Uploader;
-use crate::features::media::uses::{self, Holder};
-use crate::features::{Services, Store, Transaction, media};
-use crate::platform::clock::millis;
-use crate::platform::digest::random_hex;
-use crate::platform::error::{Error, Mistake, Result};
-use crate::platform::rate_limit::Limit;
-use crate::platform::store::Action;
+use crate::media::upload::Uploader;
+use crate::media::uses::{self, Holder};
+use crate::{Services, Store, Transaction, media};
 
 const PER_MEMBER: Limit = Limit { name: "video", attempts: 30, per: Duration::from_secs(3600) };
 /// A phone that was stopped at two minutes runs a little over.
@@ -91,6 +92,7 @@ struct Add {
     frame: upload::Model,
 }
 
+#[async_trait]
 impl Action<Event> for Add {
     type Output = Model;
 
@@ -130,6 +132,7 @@ struct Confirm {
     is_stored: bool,
 }
 
+#[async_trait]
 impl Action<Event> for Confirm {
     type Output = ();
 
@@ -159,6 +162,7 @@ pub async fn prune(store: &Store) -> Result<()> {
 
 struct Prune;
 
+#[async_trait]
 impl Action<Event> for Prune {
     type Output = bool;
 

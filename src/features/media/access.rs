@@ -2,19 +2,20 @@
 
 use std::collections::HashMap;
 
+use async_trait::async_trait;
 use entity::post::{self, Visibility};
 use entity::upload_use::{Column, Entity};
 use entity::{UploadId, upload};
+use platform::cache::Scope;
+use platform::db::{Dialect, finds_a_row};
+use platform::error::Result;
+use platform::store::Lookup;
 use sea_orm::sea_query::{Expr, ExprTrait};
 use sea_orm::{ColumnTrait, DatabaseConnection, EntityTrait, QueryFilter, QuerySelect, QueryTrait};
 
 use super::uses;
+use crate::accounts::Caller;
 use crate::events::Subject;
-use crate::features::accounts::Caller;
-use crate::platform::cache::Scope;
-use crate::platform::db::{Dialect, finds_a_row};
-use crate::platform::error::Result;
-use crate::platform::store::Lookup;
 
 /// Of a row of `upload_use`: its holder is a post that meets the condition.
 fn is_by_post(condition: Expr) -> Expr {
@@ -26,6 +27,7 @@ fn is_by_post(condition: Expr) -> Expr {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Withheld(pub UploadId);
 
+#[async_trait]
 impl Lookup for Withheld {
     type Value = ();
 

@@ -5,17 +5,18 @@ use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::{Arc, LazyLock};
 
+use async_trait::async_trait;
 use entity::upload::{Column, Entity};
+use platform::cache::Scope;
+use platform::db::Dialect;
+use platform::error::Result;
+use platform::store::Lookup;
 use regex::Regex;
 use sea_orm::{DatabaseConnection, EntityTrait, QueryFilter, QuerySelect};
 
 use super::{PATH, STEM_BYTES};
+use crate::Site;
 use crate::events::Subject;
-use crate::features::Site;
-use crate::platform::cache::Scope;
-use crate::platform::db::Dialect;
-use crate::platform::error::Result;
-use crate::platform::store::Lookup;
 
 /// An upload's address on any site, up to the end of its stem.
 static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
@@ -72,6 +73,7 @@ fn addresses(text: &str) -> impl Iterator<Item = Address<'_>> {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct OwnStems(BTreeSet<String>);
 
+#[async_trait]
 impl Lookup for OwnStems {
     type Value = HashSet<String>;
 

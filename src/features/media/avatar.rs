@@ -1,16 +1,17 @@
 //! A member picks one of their uploads as their avatar.
 
+use async_trait::async_trait;
 use entity::upload::{Column, Entity};
 use entity::{MemberId, UploadId, member};
+use platform::db::Dialect;
+use platform::error::Result;
+use platform::store::Action;
 
 use super::no_such_upload;
 use super::uses::{self, Holder};
+use crate::accounts::{Caller, gate, profile};
 use crate::events::Event;
-use crate::features::accounts::{Caller, gate, profile};
-use crate::features::{Services, Transaction};
-use crate::platform::db::Dialect;
-use crate::platform::error::Result;
-use crate::platform::store::Action;
+use crate::{Services, Transaction};
 
 /// `None` goes back to the generated one. `Some(None)` is an id that names no upload.
 pub async fn set_avatar(
@@ -27,6 +28,7 @@ struct SetAvatar {
     upload: Option<Option<UploadId>>,
 }
 
+#[async_trait]
 impl Action<Event> for SetAvatar {
     type Output = member::Model;
 

@@ -2,8 +2,15 @@
 
 use std::collections::HashMap;
 
+use async_trait::async_trait;
 use entity::upload::{Column, Entity, Model};
 use entity::{MemberId, UploadId};
+use platform::blobs::{self, Blob};
+use platform::cache::Scope;
+use platform::db::Dialect;
+use platform::error::Result;
+use platform::page::{FreshList, Listing, Window};
+use platform::store::Lookup;
 use sea_orm::sea_query::ExprTrait;
 use sea_orm::{
     ColumnTrait, ConnectionTrait, DatabaseConnection, EntityTrait, Order, QueryFilter, QuerySelect,
@@ -12,15 +19,9 @@ use sea_orm::{
 
 use super::access::{self, Withheld};
 use super::stem;
+use crate::Services;
+use crate::accounts::Caller;
 use crate::events::Subject;
-use crate::features::Services;
-use crate::features::accounts::Caller;
-use crate::platform::blobs::{self, Blob};
-use crate::platform::cache::Scope;
-use crate::platform::db::Dialect;
-use crate::platform::error::Result;
-use crate::platform::page::{FreshList, Listing, Window};
-use crate::platform::store::Lookup;
 
 pub struct Opened {
     pub blob: Blob,
@@ -61,6 +62,7 @@ pub async fn stored(services: &Services, file: &str) -> Result<Option<Blob>> {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct UploadByStem(String);
 
+#[async_trait]
 impl Lookup for UploadByStem {
     type Value = Model;
 
@@ -99,7 +101,7 @@ impl FreshList for UploadPage {
     }
 }
 
-crate::row_by_id!(
+platform::row_by_id!(
     /// Ask only for the ids of an [`UploadPage`].
     UploadById(UploadId) => Entity, Column::Id, Model
 );
@@ -115,6 +117,7 @@ pub(super) async fn used_bytes(db: &impl ConnectionTrait, owner: MemberId) -> Re
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct UsedBytes(pub MemberId);
 
+#[async_trait]
 impl Lookup for UsedBytes {
     type Value = i64;
 

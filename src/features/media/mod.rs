@@ -13,9 +13,10 @@ pub mod uses;
 
 use std::time::Duration;
 
+use platform::error::Mistake;
+
 pub use self::avatar::set_avatar;
 pub use self::storage::{Storage, is_marked, mark_of};
-use crate::platform::error::Mistake;
 
 /// What a file's name follows in its URL.
 pub const PATH: &str = "/uploads/";

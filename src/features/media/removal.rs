@@ -3,23 +3,24 @@
 
 use std::time::Duration;
 
+use async_trait::async_trait;
 use entity::upload::{Column, Entity, Model};
 use entity::{MemberId, UploadId, member, upload_use};
+use platform::clock::{self, millis};
+use platform::db::Dialect;
+use platform::error::{Mistake, Result};
+use platform::rate_limit::Limit;
+use platform::store::{Action, Errand};
 use sea_orm::sea_query::{Expr, ExprTrait};
 use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, QueryOrder, QuerySelect};
 use serde::{Deserialize, Serialize};
 
 use super::lookups::used_bytes;
 use super::{KEPT_UNUSED, no_such_upload, stem, uses};
+use crate::accounts::{Caller, gate, profile};
+use crate::audit::{self, Act};
 use crate::events::Event;
-use crate::features::accounts::{Caller, gate, profile};
-use crate::features::audit::{self, Act};
-use crate::features::{Services, Store, Transaction};
-use crate::platform::clock::{self, millis};
-use crate::platform::db::Dialect;
-use crate::platform::error::{Mistake, Result};
-use crate::platform::rate_limit::Limit;
-use crate::platform::store::{Action, Errand};
+use crate::{Services, Store, Transaction};
 
 const PER_MEMBER: Limit = Limit { name: "unload", attempts: 300, per: Duration::from_secs(600) };
 /// Few enough that one errand can delete their files from S3 in its time.
@@ -79,6 +80,7 @@ pub async fn delete_files(services: &Services, DeadFiles(files): DeadFiles) -> R
 /// Of uploads that nothing uses, such as one that could not be finished.
 pub(super) struct Discard(pub Vec<UploadId>);
 
+#[async_trait]
 impl Action<Event> for Discard {
     type Output = ();
 
@@ -135,6 +137,7 @@ struct Delete {
     is_moderator: bool,
 }
 
+#[async_trait]
 impl Action<Event> for Delete {
     /// `None` if it takes another step.
     type Output = Option<UploadId>;
@@ -170,6 +173,7 @@ pub async fn sweep(store: &Store) -> Result<()> {
 
 struct Sweep;
 
+#[async_trait]
 impl Action<Event> for Sweep {
     type Output = bool;
 

@@ -4,12 +4,12 @@ use std::fs::File;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use entity::upload;
+use platform::blobs::{self, Blobs};
+use platform::db::Db;
+use platform::error::Result;
 use sea_orm::EntityTrait;
 
-use crate::features::Store;
-use crate::platform::blobs::{self, Blobs};
-use crate::platform::db::Db;
-use crate::platform::error::Result;
+use crate::Store;
 
 /// The name of the empty file that the site's first upload leaves in its storage.
 pub fn mark_of(site_id: &str) -> String {

@@ -4,24 +4,24 @@ use std::io::Read;
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
+use async_trait::async_trait;
+use content::image::{self, Picture, Prepared};
 use entity::MemberId;
 use entity::upload::{ActiveModel, Entity, Model};
 use futures_util::future::join_all;
+use platform::digest::random_hex;
+use platform::error::{Error, Mistake, Result, checked};
+use platform::rate_limit::Limit;
+use platform::store::Action;
+use platform::workers::Workers;
 use sea_orm::{EntityTrait, NotSet, Set};
 use tokio::sync::Mutex;
 
 use super::lookups::used_bytes;
 use super::{STEM_BYTES, removal};
-use crate::content::image::{self, Picture, Prepared};
+use crate::accounts::{Caller, gate, members};
 use crate::events::Event;
-use crate::features::accounts::{Caller, gate, members};
-use crate::features::{Services, Transaction};
-
-use crate::platform::digest::random_hex;
-use crate::platform::error::{Error, Mistake, Result, checked};
-use crate::platform::rate_limit::Limit;
-use crate::platform::store::Action;
-use crate::platform::workers::Workers;
+use crate::{Services, Transaction};
 
 const PER_MEMBER: Limit = Limit { name: "upload", attempts: 60, per: Duration::from_secs(600) };
 /// So that the quota also bounds the number of files.
@@ -105,6 +105,7 @@ struct Reserve {
     room: i64,
 }
 
+#[async_trait]
 impl Action<Event> for Reserve {
     type Output = Model;
 

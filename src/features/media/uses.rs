@@ -4,18 +4,18 @@ use std::collections::BTreeSet;
 
 use entity::upload_use::{Column, Entity, Model};
 use entity::{MemberId, MessageId, PostId, TagId, UploadId, member, upload};
+use platform::clock::millis;
+use platform::db::{Dialect, finds_a_row, plus_zero};
+use platform::error::Result;
+use platform::store::Handler;
 use sea_orm::sea_query::{Expr, ExprTrait, OnConflict};
 use sea_orm::{
     ColumnTrait, EntityTrait, IntoActiveModel, QueryFilter, QuerySelect, QueryTrait, Select,
 };
 
 use super::{KEPT_UNUSED, PATH, stem};
+use crate::Transaction;
 use crate::events::Event;
-use crate::features::Transaction;
-use crate::platform::clock::millis;
-use crate::platform::db::{Dialect, finds_a_row, plus_zero};
-use crate::platform::error::Result;
-use crate::platform::store::Handler;
 
 const KINDS: i64 = 16;
 const POST: i64 = 1;

@@ -2,19 +2,20 @@
 
 use std::collections::HashSet;
 
+use async_trait::async_trait;
 use entity::message_copy::{Column, Entity};
 use entity::{MemberId, MessageId, conversation, message};
+use platform::db::Dialect;
+use platform::error::{Mistake, Result};
+use platform::store::Action;
 use sea_orm::sea_query::Expr;
 use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, QueryOrder, QuerySelect, Select};
 
 use super::{CHANGES_PER_MEMBER, Side, is_unread};
+use crate::accounts::{Caller, gate};
 use crate::events::{Event, MessageChange};
-use crate::features::accounts::{Caller, gate};
-use crate::features::media::uses::{self, Holder};
-use crate::features::{Services, Transaction};
-use crate::platform::db::Dialect;
-use crate::platform::error::{Mistake, Result};
-use crate::platform::store::Action;
+use crate::media::uses::{self, Holder};
+use crate::{Services, Transaction};
 
 /// Changing a message may rewrite its whole text.
 const AT_ONCE: u64 = 50;
@@ -77,6 +78,7 @@ struct MarkRead {
     up_to: Option<MessageId>,
 }
 
+#[async_trait]
 impl Action<Event> for MarkRead {
     type Output = Option<Side>;
 
@@ -111,6 +113,7 @@ struct Delete {
     and_earlier: bool,
 }
 
+#[async_trait]
 impl Action<Event> for Delete {
     type Output = Option<Side>;
 

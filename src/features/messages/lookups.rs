@@ -2,7 +2,14 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use async_trait::async_trait;
 use entity::{MemberId, MessageId, Millis, conversation, message, message_copy};
+use platform::cache::{Scope, text_bytes};
+use platform::db::{Dialect, each_key, is_set};
+use platform::error::Result;
+use platform::page::{self, Listing, Page, Window};
+use platform::store::Lookup;
+use platform::texts;
 use sea_orm::sea_query::ExprTrait;
 use sea_orm::{
     ColumnTrait, DatabaseConnection, DerivePartialModel, EntityTrait, Order, QueryFilter,
@@ -10,12 +17,6 @@ use sea_orm::{
 };
 
 use super::{Side, is_unread};
-use crate::platform::cache::{Scope, text_bytes};
-use crate::platform::db::{Dialect, each_key, is_set};
-use crate::platform::error::Result;
-use crate::platform::page::{self, Listing, Page, Window};
-use crate::platform::store::Lookup;
-use crate::platform::texts;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct MessageFor {
@@ -52,6 +53,7 @@ impl From<message::Model> for Envelope {
     }
 }
 
+#[async_trait]
 impl Lookup for MessageFor {
     type Value = Envelope;
 
@@ -90,6 +92,7 @@ impl Envelope {
     }
 }
 
+#[async_trait]
 impl Lookup for MessageText {
     type Value = String;
 
@@ -123,6 +126,7 @@ pub struct HistoryPage {
     pub window: Window,
 }
 
+#[async_trait]
 impl Lookup for HistoryPage {
     type Value = Page;
 
@@ -145,6 +149,7 @@ impl Lookup for HistoryPage {
     }
 }
 
+#[async_trait]
 impl Lookup for Side {
     type Value = conversation::Model;
 
@@ -178,6 +183,7 @@ pub struct ConversationPage {
     pub window: Window,
 }
 
+#[async_trait]
 impl Lookup for ConversationPage {
     type Value = Page;
 
@@ -202,6 +208,7 @@ impl Lookup for ConversationPage {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct UnreadMessages(pub MemberId);
 
+#[async_trait]
 impl Lookup for UnreadMessages {
     type Value = i64;
 

@@ -10,6 +10,9 @@ mod send;
 use std::time::Duration;
 
 use entity::{MemberId, MessageId, conversation, message_copy};
+use platform::db::Dialect;
+use platform::error::Result;
+use platform::rate_limit::Limit;
 use sea_orm::sea_query::{Expr, ExprTrait};
 use sea_orm::{
     ColumnTrait, EntityTrait, IntoActiveModel, QueryFilter, QueryOrder, QuerySelect, Select,
@@ -17,11 +20,8 @@ use sea_orm::{
 
 pub use self::changes::{delete, forget, mark_read};
 pub use self::send::{send, signal_typing};
+use crate::Transaction;
 use crate::events::{Event, MessageChange};
-use crate::features::Transaction;
-use crate::platform::db::Dialect;
-use crate::platform::error::Result;
-use crate::platform::rate_limit::Limit;
 
 /// Reading, deleting and typing share one allowance.
 const CHANGES_PER_MEMBER: Limit =

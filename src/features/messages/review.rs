@@ -2,12 +2,12 @@
 
 use entity::message::{ActiveModel, Entity};
 use entity::{MessageId, message_copy};
+use platform::error::Result;
 use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, Set};
 
 use super::{Side, changes};
 use crate::events::MessageChange;
-use crate::features::{Transaction, blocks};
-use crate::platform::error::Result;
+use crate::{Transaction, blocks};
 
 /// Hands a held message to its recipient, unless it is gone or one has blocked the other since.
 pub async fn deliver(tx: &Transaction, id: MessageId) -> Result<()> {

@@ -2,20 +2,21 @@
 
 use std::time::Duration;
 
+use async_trait::async_trait;
+use content::client_key;
 use entity::message::{ActiveModel, Column, Entity, Model};
 use entity::{MemberId, message_copy};
+use platform::error::{Checklist, Error, Mistake, Result};
+use platform::rate_limit::Limit;
+use platform::store::Action;
 use sea_orm::{ColumnTrait, EntityTrait, NotSet, QueryFilter, Set};
 
 use super::{CHANGES_PER_MEMBER, Side};
-use crate::content::client_key;
+use crate::accounts::{Caller, credentials, gate};
 use crate::events::Event;
-use crate::features::accounts::{Caller, credentials, gate};
-use crate::features::media::uses::{self, Holder};
-use crate::features::posts::Body;
-use crate::features::{Services, Transaction, blocks, words};
-use crate::platform::error::{Checklist, Error, Mistake, Result};
-use crate::platform::rate_limit::Limit;
-use crate::platform::store::Action;
+use crate::media::uses::{self, Holder};
+use crate::posts::Body;
+use crate::{Services, Transaction, blocks, words};
 
 const PER_MEMBER: Limit = Limit { name: "message", attempts: 200, per: Duration::from_secs(600) };
 
@@ -67,6 +68,7 @@ struct SendMessage {
     client_key: Option<String>,
 }
 
+#[async_trait]
 impl Action<Event> for SendMessage {
     type Output = Model;
 

@@ -2,27 +2,28 @@
 
 use std::ops::RangeInclusive;
 
+use async_trait::async_trait;
+use content::words::separator_in;
+use content::{client_key, names, text};
 use entity::MemberId;
 use entity::announcement::{self, Column};
 use entity::post::Kind;
 use entity::word::{self, Rule};
+use platform::db::Dialect;
+use platform::error::{Checklist, Mistake, Result, checked};
+use platform::rate_limit::{HOUR, Limit};
+use platform::store::Action;
 use sea_orm::{EntityTrait, NotSet, Set};
 
 use super::PER_STAFF_MEMBER;
-use crate::content::words::separator_in;
-use crate::content::{client_key, names, text};
+use crate::accounts::{Caller, gate};
+use crate::audit::{self, Act, Target};
 use crate::events::Event;
-use crate::features::accounts::{Caller, gate};
-use crate::features::audit::{self, Act, Target};
-use crate::features::media::uses::{self, Holder};
-use crate::features::posts::Body;
-use crate::features::settings::{self, HotFormula, Settings};
-use crate::features::words::list::{self, Words};
-use crate::features::{Services, Store, Transaction};
-use crate::platform::db::Dialect;
-use crate::platform::error::{Checklist, Mistake, Result, checked};
-use crate::platform::rate_limit::{HOUR, Limit};
-use crate::platform::store::Action;
+use crate::media::uses::{self, Holder};
+use crate::posts::Body;
+use crate::settings::{self, HotFormula, Settings};
+use crate::words::list::{self, Words};
+use crate::{Services, Store, Transaction};
 
 const GRAVITY: RangeInclusive<f64> = 0.5..=5.0;
 const MAX_DESCRIPTION_LENGTH: usize = 500;
@@ -63,6 +64,7 @@ struct ChangeSettings {
     changes: SettingChanges,
 }
 
+#[async_trait]
 impl Action<Event> for ChangeSettings {
     type Output = Settings;
 
@@ -142,6 +144,7 @@ struct SetWords {
     total: Option<usize>,
 }
 
+#[async_trait]
 impl Action<Event> for SetWords {
     type Output = Vec<word::Model>;
 
@@ -186,6 +189,7 @@ struct Announce {
     client_key: Option<String>,
 }
 
+#[async_trait]
 impl Action<Event> for Announce {
     type Output = announcement::Model;
 
@@ -218,4 +222,4 @@ impl Action<Event> for Announce {
     }
 }
 
-crate::row_by_id!(AnnouncementById(i64) => announcement::Entity, Column::Id, announcement::Model);
+platform::row_by_id!(AnnouncementById(i64) => announcement::Entity, Column::Id, announcement::Model);

@@ -3,16 +3,16 @@
 use entity::post::Visibility;
 use entity::review_case::{ActiveModel, Column, Entity, Kind, Model};
 use entity::{MemberId, MessageId, PostId, member, message, post, report, withheld_post};
+use platform::db::Dialect;
+use platform::error::Result;
+use platform::store::Handler;
 use sea_orm::sea_query::{Expr, ExprTrait, OnConflict};
 use sea_orm::{ColumnTrait, EntityTrait, IntoActiveModel, NotSet, QueryFilter, QuerySelect, Set};
 
 use crate::events::Event;
-use crate::features::media::uses::{self, Holder};
-use crate::features::posts::access;
-use crate::features::{ERASED_AT_ONCE, Transaction};
-use crate::platform::db::Dialect;
-use crate::platform::error::Result;
-use crate::platform::store::Handler;
+use crate::media::uses::{self, Holder};
+use crate::posts::access;
+use crate::{ERASED_AT_ONCE, Transaction};
 
 pub const HANDLER: Handler<Event> = Handler {
     name: "review",

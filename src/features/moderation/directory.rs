@@ -3,21 +3,22 @@
 
 use std::collections::HashMap;
 
+use async_trait::async_trait;
 use entity::member::{self, Role};
 use entity::post::{self, Kind, Visibility};
 use entity::{MemberId, credential, post_text};
+use platform::cache::Scope;
+use platform::clock;
+use platform::db::{contains, each_key, finds_a_row, is_set};
+use platform::error::Result;
+use platform::page::{FreshList, Listing, Page, Window};
+use platform::store::Lookup;
 use sea_orm::sea_query::ExprTrait;
 use sea_orm::{
     ColumnTrait, DatabaseConnection, EntityTrait, Iterable, Order, QueryFilter, QueryTrait,
 };
 
-use crate::features::posts::access;
-use crate::platform::cache::Scope;
-use crate::platform::clock;
-use crate::platform::db::{contains, each_key, finds_a_row, is_set};
-use crate::platform::error::Result;
-use crate::platform::page::{FreshList, Listing, Page, Window};
-use crate::platform::store::Lookup;
+use crate::posts::access;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct MemberPage {
@@ -68,6 +69,7 @@ pub struct PostPage {
     pub window: Window,
 }
 
+#[async_trait]
 impl Lookup for PostPage {
     type Value = Page;
 

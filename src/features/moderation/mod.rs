@@ -13,9 +13,9 @@ pub mod verdicts;
 
 use std::time::Duration;
 
-use crate::content::text;
-use crate::platform::error::{Mistake, Result, checked};
-use crate::platform::rate_limit::Limit;
+use content::text;
+use platform::error::{Mistake, Result, checked};
+use platform::rate_limit::Limit;
 
 const MAX_REASON_LENGTH: usize = 500;
 pub(super) const PER_STAFF_MEMBER: Limit =

@@ -1,22 +1,23 @@
 //! A moderator hides or shows a post or an earlier version of it, or marks a question.
 
+use async_trait::async_trait;
 use entity::post::{Column, Entity, Model, Visibility};
 use entity::{MemberId, PostId};
+use platform::db::Dialect;
+use platform::error::{Mistake, Result};
+use platform::store::Action;
 use sea_orm::EntityTrait;
 
 use super::PER_STAFF_MEMBER;
 use super::cases::{self, Subject};
+use crate::accounts::{Caller, gate, members};
+use crate::audit::{self, Act};
 use crate::events::Event;
-use crate::features::accounts::{Caller, gate, members};
-use crate::features::audit::{self, Act};
-use crate::features::posts::access;
-use crate::features::posts::marks::{self, Marks};
-use crate::features::posts::revisions::{self, EarlierRevision};
-use crate::features::posts::withholding::{self, Approval, Cause};
-use crate::features::{Services, Transaction};
-use crate::platform::db::Dialect;
-use crate::platform::error::{Mistake, Result};
-use crate::platform::store::Action;
+use crate::posts::access;
+use crate::posts::marks::{self, Marks};
+use crate::posts::revisions::{self, EarlierRevision};
+use crate::posts::withholding::{self, Approval, Cause};
+use crate::{Services, Transaction};
 
 /// With a reason it is hidden. With none it is shown again, or approved if it was held.
 pub async fn set_hidden(
@@ -38,6 +39,7 @@ pub(super) struct SetHidden {
     pub approval: Approval,
 }
 
+#[async_trait]
 impl Action<Event> for SetHidden {
     type Output = Model;
 
@@ -101,6 +103,7 @@ struct SetRevisionHidden {
     reason: Option<String>,
 }
 
+#[async_trait]
 impl Action<Event> for SetRevisionHidden {
     type Output = Model;
 
@@ -133,6 +136,7 @@ struct Mark {
     marks: Marks,
 }
 
+#[async_trait]
 impl Action<Event> for Mark {
     type Output = Model;
 

@@ -2,19 +2,20 @@
 
 use std::collections::HashMap;
 
+use async_trait::async_trait;
 use entity::report;
 use entity::review_case::{Column, Entity, Model};
+use platform::cache::Scope;
+use platform::db::Dialect;
+use platform::error::Result;
+use platform::page::{FreshList, Listing, Window};
+use platform::store::Lookup;
 use sea_orm::{
     ColumnTrait, DatabaseConnection, EntityTrait, Order, PaginatorTrait, QueryFilter, QueryTrait,
     Select,
 };
 
-use crate::features::accounts::spammers::is_no_spammer;
-use crate::platform::cache::Scope;
-use crate::platform::db::Dialect;
-use crate::platform::error::Result;
-use crate::platform::page::{FreshList, Listing, Window};
-use crate::platform::store::Lookup;
+use crate::accounts::spammers::is_no_spammer;
 
 /// A spammer's cases are set aside with the rest, and return if that is undone.
 fn waiting() -> Select<Entity> {
@@ -39,11 +40,12 @@ impl FreshList for CasePage {
     }
 }
 
-crate::row_by_id!(CaseById(i64) => Entity, Column::Id, Model);
+platform::row_by_id!(CaseById(i64) => Entity, Column::Id, Model);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct CaseCount;
 
+#[async_trait]
 impl Lookup for CaseCount {
     type Value = u64;
 
@@ -60,6 +62,7 @@ impl Lookup for CaseCount {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ReportsOf(pub i64);
 
+#[async_trait]
 impl Lookup for ReportsOf {
     type Value = Vec<report::Model>;
 

@@ -1,20 +1,21 @@
 //! A member reports a post, a message or another member.
 
+use async_trait::async_trait;
+use content::text;
 use entity::report::{Column, Entity, Model, Reason};
 use entity::{MemberId, message, message_copy};
+use platform::db::Dialect;
+use platform::error::{Mistake, Result, checked};
+use platform::rate_limit::{HOUR, Limit};
+use platform::store::Action;
 use sea_orm::{ColumnTrait, EntityTrait, IntoActiveModel, PaginatorTrait, QueryFilter};
 
 use super::MAX_REASON_LENGTH;
 use super::cases::{self, Subject};
-use crate::content::text;
+use crate::accounts::{Caller, gate, members};
 use crate::events::Event;
-use crate::features::accounts::{Caller, gate, members};
-use crate::features::posts::access;
-use crate::features::{Services, Transaction};
-use crate::platform::db::Dialect;
-use crate::platform::error::{Mistake, Result, checked};
-use crate::platform::rate_limit::{HOUR, Limit};
-use crate::platform::store::Action;
+use crate::posts::access;
+use crate::{Services, Transaction};
 
 const PER_MEMBER: Limit = Limit { name: "report", attempts: 60, per: HOUR };
 /// More would tell a moderator nothing new.
@@ -95,6 +96,7 @@ impl Report {
     }
 }
 
+#[async_trait]
 impl Action<Event> for Report {
     type Output = ();
 

@@ -3,24 +3,25 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use async_trait::async_trait;
 use entity::member::Model;
 use entity::post::{self, Visibility};
 use entity::{MemberId, PostId, withheld_post};
+use platform::clock::millis;
+use platform::error::{Error, Mistake, Result};
+use platform::rate_limit::HOUR;
+use platform::store::{Action, Errand};
 use sea_orm::{ColumnTrait, DatabaseConnection, EntityTrait, QueryFilter, QuerySelect};
 use serde::{Deserialize, Serialize};
 
 use super::PER_STAFF_MEMBER;
+use crate::accounts::suspension::{self, FOR_GOOD};
+use crate::accounts::{Caller, gate, members};
+use crate::audit::{self, Act};
 use crate::events::Event;
-use crate::features::accounts::suspension::{self, FOR_GOOD};
-use crate::features::accounts::{Caller, gate, members};
-use crate::features::audit::{self, Act};
-use crate::features::posts::withholding::{self, Cause};
-use crate::features::votes::withdrawal;
-use crate::features::{Services, Store, Transaction};
-use crate::platform::clock::millis;
-use crate::platform::error::{Error, Mistake, Result};
-use crate::platform::rate_limit::HOUR;
-use crate::platform::store::{Action, Errand};
+use crate::posts::withholding::{self, Cause};
+use crate::votes::withdrawal;
+use crate::{Services, Store, Transaction};
 
 const HOURS: RangeInclusive<i32> = 1..=87_600;
 const POSTS_AT_ONCE: u64 = 50;
@@ -83,6 +84,7 @@ struct Impose {
     reason: String,
 }
 
+#[async_trait]
 impl Action<Event> for Impose {
     /// The member, and whether their posts and votes must now go or return.
     type Output = (Model, bool);
@@ -171,6 +173,7 @@ struct SweepStep {
     posts: Vec<PostId>,
 }
 
+#[async_trait]
 impl Action<Event> for SweepStep {
     /// Whether there may be more.
     type Output = bool;

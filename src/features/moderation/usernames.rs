@@ -1,15 +1,16 @@
 //! A moderator takes down a username.
 
+use async_trait::async_trait;
 use entity::MemberId;
 use entity::member::Model;
+use platform::error::Result;
+use platform::store::Action;
 
 use super::{PER_STAFF_MEMBER, sanctions};
+use crate::accounts::{Caller, gate, username_reset};
+use crate::audit::{self, Act};
 use crate::events::Event;
-use crate::features::accounts::{Caller, gate, username_reset};
-use crate::features::audit::{self, Act};
-use crate::features::{Services, Transaction};
-use crate::platform::error::Result;
-use crate::platform::store::Action;
+use crate::{Services, Transaction};
 
 pub async fn reset(
     services: &Services,
@@ -27,6 +28,7 @@ struct Reset {
     reason: String,
 }
 
+#[async_trait]
 impl Action<Event> for Reset {
     type Output = Model;
 

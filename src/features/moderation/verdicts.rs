@@ -1,21 +1,22 @@
 //! A moderator settles a case.
 
+use async_trait::async_trait;
 use entity::review_case::{Entity, Model};
 use entity::{MemberId, post};
+use platform::error::{Mistake, Result};
+use platform::store::Action;
 use sea_orm::EntityTrait;
 
 use super::cases::{self, Subject};
 use super::post_acts::SetHidden;
 use super::queue::CaseById;
 use super::{PER_STAFF_MEMBER, sanctions};
+use crate::accounts::{Caller, gate, profile};
+use crate::audit::{self, Act, Target};
 use crate::events::Event;
-use crate::features::accounts::{Caller, gate, profile};
-use crate::features::audit::{self, Act, Target};
-use crate::features::media::uses::{self, Holder};
-use crate::features::posts::withholding::Approval;
-use crate::features::{Services, Transaction, messages};
-use crate::platform::error::{Mistake, Result};
-use crate::platform::store::Action;
+use crate::media::uses::{self, Holder};
+use crate::posts::withholding::Approval;
+use crate::{Services, Transaction, messages};
 
 /// With a reason to remove it, the subject goes. With none it is kept, and let through if it was held.
 pub async fn settle(
@@ -83,6 +84,7 @@ impl Settle {
     }
 }
 
+#[async_trait]
 impl Action<Event> for Settle {
     type Output = ();
 

@@ -3,13 +3,13 @@
 
 use entity::notification::{Column, Entity, Model};
 use entity::{MemberId, NotificationId};
+use platform::db::Dialect;
+use platform::error::Result;
 use sea_orm::sea_query::{Expr, ExprTrait};
 use sea_orm::{ColumnTrait, ConnectionTrait, EntityTrait, QueryFilter};
 
-use crate::features::accounts::spammers::is_no_spammer;
-use crate::features::{blocks, posts};
-use crate::platform::db::Dialect;
-use crate::platform::error::Result;
+use crate::accounts::spammers::is_no_spammer;
+use crate::{blocks, posts};
 
 pub fn readable_by(viewer: MemberId) -> Expr {
     Column::RecipientId.eq(viewer).and(is_shown_to(viewer))

@@ -4,6 +4,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use entity::notification::{ActiveModel, Column, Kind};
 use entity::{MemberId, Source, follow, muted_notification, notified_upvote, post};
+use platform::db::Dialect;
+use platform::error::Result;
+use platform::store::Handler;
 use sea_orm::sea_query::{Expr, ExprTrait, OnConflict};
 use sea_orm::{
     ColumnTrait, EntityTrait, IntoActiveModel, NotSet, QueryFilter, QueryOrder, QuerySelect, Set,
@@ -11,12 +14,9 @@ use sea_orm::{
 
 use super::acts::Act;
 use super::{official, recount};
+use crate::Transaction;
+use crate::blocks::Blocks;
 use crate::events::Event;
-use crate::features::Transaction;
-use crate::features::blocks::Blocks;
-use crate::platform::db::Dialect;
-use crate::platform::error::Result;
-use crate::platform::store::Handler;
 
 /// A crowd of followers is told in parts, each a job, so that no commit is long.
 const FOLLOWERS_PER_JOB: usize = 250;

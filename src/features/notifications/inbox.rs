@@ -2,17 +2,18 @@
 
 use std::collections::HashMap;
 
+use async_trait::async_trait;
 use entity::notification::{Column, Entity, Kind, Model};
 use entity::{MemberId, NotificationId};
+use platform::cache::Scope;
+use platform::error::Result;
+use platform::page::{FreshList, Listing, Window};
+use platform::store::Lookup;
 use sea_orm::{
     ColumnTrait, DatabaseConnection, EntityTrait, Order, QueryFilter, QuerySelect, QueryTrait,
 };
 
 use super::access;
-use crate::platform::cache::Scope;
-use crate::platform::error::Result;
-use crate::platform::page::{FreshList, Listing, Window};
-use crate::platform::store::Lookup;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct NotificationFor {
@@ -20,6 +21,7 @@ pub struct NotificationFor {
     pub id: NotificationId,
 }
 
+#[async_trait]
 impl Lookup for NotificationFor {
     type Value = Model;
 
@@ -69,6 +71,7 @@ impl FreshList for InboxPage {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct UnreadCounts(pub MemberId);
 
+#[async_trait]
 impl Lookup for UnreadCounts {
     type Value = Vec<(Kind, i64)>;
 

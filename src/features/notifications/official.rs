@@ -3,13 +3,13 @@
 
 use entity::notification::{ActiveModel, Column, Kind};
 use entity::{MemberId, credential, muted_notification};
+use platform::db::Dialect;
+use platform::error::Result;
 use sea_orm::sea_query::OnConflict;
 use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, QueryOrder, QuerySelect, Set};
 
+use crate::Transaction;
 use crate::events::{Event, PostRef};
-use crate::features::Transaction;
-use crate::platform::db::Dialect;
-use crate::platform::error::Result;
 
 const MEMBERS_PER_JOB: usize = 250;
 

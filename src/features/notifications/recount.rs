@@ -2,16 +2,17 @@
 
 use std::collections::BTreeSet;
 
+use async_trait::async_trait;
 use entity::notification::{Column, Entity};
 use entity::{MemberId, PostId};
+use platform::db::Dialect;
+use platform::error::Result;
+use platform::store::{Action, Errand};
 use sea_orm::{ColumnTrait, ConnectionTrait, EntityTrait, QueryFilter, QuerySelect, Select};
 use serde::{Deserialize, Serialize};
 
 use crate::events::Event;
-use crate::features::{Store, Transaction};
-use crate::platform::db::Dialect;
-use crate::platform::error::Result;
-use crate::platform::store::{Action, Errand};
+use crate::{Store, Transaction};
 
 const AT_ONCE: usize = 500;
 
@@ -52,6 +53,7 @@ pub async fn finish(store: &Store, Recount(posts): Recount) -> Result<()> {
 
 struct Tell(BTreeSet<MemberId>);
 
+#[async_trait]
 impl Action<Event> for Tell {
     type Output = ();
 

@@ -3,22 +3,23 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
+use async_trait::async_trait;
 use entity::notification::{Column, Entity, Kind};
 use entity::{MemberId, NotificationId, muted_notification};
+use platform::cache::Scope;
+use platform::db::Dialect;
+use platform::error::{Mistake, Result};
+use platform::rate_limit::Limit;
+use platform::store::{Action, Lookup};
 use sea_orm::sea_query::Expr;
 use sea_orm::{
     ColumnTrait, DatabaseConnection, EntityTrait, IntoActiveModel, QueryFilter, QuerySelect, Select,
 };
 
 use super::access;
+use crate::accounts::{Caller, gate};
 use crate::events::Event;
-use crate::features::accounts::{Caller, gate};
-use crate::features::{ERASED_AT_ONCE, Services, Transaction};
-use crate::platform::cache::Scope;
-use crate::platform::db::Dialect;
-use crate::platform::error::{Mistake, Result};
-use crate::platform::rate_limit::Limit;
-use crate::platform::store::{Action, Lookup};
+use crate::{ERASED_AT_ONCE, Services, Transaction};
 
 const READ_AT_ONCE: usize = 250;
 const PER_MEMBER: Limit = Limit { name: "inbox", attempts: 300, per: Duration::from_secs(60) };
@@ -87,6 +88,7 @@ struct MarkRead {
     notifications: Vec<NotificationId>,
 }
 
+#[async_trait]
 impl Action<Event> for MarkRead {
     type Output = ();
 
@@ -108,6 +110,7 @@ struct SetEnabled {
     is_enabled: bool,
 }
 
+#[async_trait]
 impl Action<Event> for SetEnabled {
     type Output = ();
 
@@ -124,6 +127,7 @@ impl Action<Event> for SetEnabled {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct MutedKinds(pub MemberId);
 
+#[async_trait]
 impl Lookup for MutedKinds {
     type Value = Vec<Kind>;
 

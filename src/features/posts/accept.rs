@@ -1,19 +1,20 @@
 //! An asker accepts an answer, or takes that back. A question has at most one.
 
+use async_trait::async_trait;
 use entity::post::{Column, Entity, Kind, Model};
 use entity::reputation_change::Reason;
 use entity::{MemberId, PostId};
+use platform::error::{Error, Mistake, Result};
+use platform::store::Action;
 use sea_orm::sea_query::Expr;
 use sea_orm::{ColumnTrait, EntityTrait, QueryFilter};
 
 use super::lists::ANSWER_RANK;
 use super::{CHANGES_PER_MEMBER, access, score_changes};
+use crate::accounts::reputation::{self, Gain};
+use crate::accounts::{Caller, gate};
 use crate::events::Event;
-use crate::features::accounts::reputation::{self, Gain};
-use crate::features::accounts::{Caller, gate};
-use crate::features::{Services, Transaction};
-use crate::platform::error::{Error, Mistake, Result};
-use crate::platform::store::Action;
+use crate::{Services, Transaction};
 
 const REPUTATION: i32 = 15;
 
@@ -39,6 +40,7 @@ struct SetAccepted {
     is_accepted: bool,
 }
 
+#[async_trait]
 impl Action<Event> for SetAccepted {
     type Output = Acceptance;
 

@@ -6,8 +6,13 @@
 use std::borrow::Borrow;
 use std::collections::HashMap;
 
+use async_trait::async_trait;
 use entity::post::{Column, Entity, Kind, Model, Visibility};
 use entity::{MemberId, PostId};
+use platform::cache::Scope;
+use platform::db::{Dialect, each_key, finds_a_row, literal, plus_zero};
+use platform::error::{Error, Mistake, Result};
+use platform::store::Lookup;
 use sea_orm::sea_query::{Expr, ExprTrait};
 use sea_orm::{
     ColumnTrait, ConnectionTrait, DatabaseConnection, EntityTrait, QueryFilter, QuerySelect,
@@ -15,10 +20,6 @@ use sea_orm::{
 };
 
 use crate::events::Subject;
-use crate::platform::cache::Scope;
-use crate::platform::db::{Dialect, each_key, finds_a_row, literal, plus_zero};
-use crate::platform::error::{Error, Mistake, Result};
-use crate::platform::store::Lookup;
 
 pub fn is_in_state(visibility: Visibility) -> Expr {
     Column::Visibility.into_expr().eq(literal(visibility))
@@ -139,6 +140,7 @@ impl AnsweredByOthers {
     }
 }
 
+#[async_trait]
 impl Lookup for AnsweredByOthers {
     type Value = ();
 

@@ -2,16 +2,17 @@
 
 use std::collections::HashMap;
 
+use async_trait::async_trait;
 use entity::PostId;
 use entity::post::{Column, Entity};
+use platform::cache::Scope;
+use platform::error::Result;
+use platform::store::Lookup;
 use sea_orm::sea_query::ExprTrait;
 use sea_orm::{ColumnTrait, DatabaseConnection, EntityTrait, QueryFilter, QueryOrder, QuerySelect};
 
 use super::access;
 use crate::events::Subject;
-use crate::platform::cache::Scope;
-use crate::platform::error::Result;
-use crate::platform::store::Lookup;
 
 const IDS_PER_BLOCK: i64 = 5000;
 
@@ -24,6 +25,7 @@ pub async fn last(db: &DatabaseConnection) -> Result<i64> {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct QuestionsInBlock(pub u32);
 
+#[async_trait]
 impl Lookup for QuestionsInBlock {
     type Value = Vec<PostId>;
 

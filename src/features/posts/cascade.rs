@@ -3,18 +3,19 @@
 
 use std::collections::BTreeSet;
 
+use async_trait::async_trait;
 use entity::PostId;
 use entity::post::{Column, Entity, Kind, Model, Visibility};
+use platform::db::Dialect;
+use platform::error::Result;
+use platform::store::{Action, Errand};
 use sea_orm::sea_query::{Expr, ExprTrait};
 use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, QuerySelect, QueryTrait, Select};
 use serde::{Deserialize, Serialize};
 
 use super::access;
 use crate::events::Event;
-use crate::features::{Store, Transaction};
-use crate::platform::db::Dialect;
-use crate::platform::error::Result;
-use crate::platform::store::{Action, Errand};
+use crate::{Store, Transaction};
 
 const AT_ONCE: usize = 200;
 
@@ -92,6 +93,7 @@ pub async fn finish(store: &Store, Cascade(post): Cascade) -> Result<()> {
 
 struct Step(Vec<PostId>);
 
+#[async_trait]
 impl Action<Event> for Step {
     type Output = ();
 

@@ -2,16 +2,16 @@
 
 use entity::post::{ActiveModel, Column, Entity, Kind, Model, Visibility};
 use entity::{MemberId, PostId, post_revision, post_text, tag, withheld_post};
+use platform::db::Dialect;
+use platform::error::Result;
 use sea_orm::sea_query::{Expr, ExprTrait};
 use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, QuerySelect, Set};
 
 use super::withholding::{self, Approval};
 use super::{access, removal};
 use crate::events::Event;
-use crate::features::media::uses::{self, Holder};
-use crate::features::{ERASED_AT_ONCE, Transaction};
-use crate::platform::db::Dialect;
-use crate::platform::error::Result;
+use crate::media::uses::{self, Holder};
+use crate::{ERASED_AT_ONCE, Transaction};
 
 /// Each may be as long as a post.
 const REVISIONS_AT_ONCE: i32 = 10;

@@ -2,16 +2,16 @@
 
 use std::ops::RangeInclusive;
 
+use content::markdown::{self, Dialect};
+use content::mentions::Mentions;
+use content::{chat, html, names, text};
 use entity::MemberId;
 use entity::post::Kind;
+use platform::error;
 
-use crate::content::markdown::{self, Dialect};
-use crate::content::mentions::Mentions;
-use crate::content::{chat, html, names, text};
-use crate::features::Store;
-use crate::features::accounts::members;
-use crate::features::words::Screen;
-use crate::platform::error;
+use crate::Store;
+use crate::accounts::members;
+use crate::words::Screen;
 
 pub const TITLE_LENGTH: RangeInclusive<usize> = 2..=200;
 const MAX_POST_LENGTH: usize = 50_000;

@@ -2,8 +2,13 @@
 
 use std::sync::Arc;
 
+use async_trait::async_trait;
+use content::text;
 use entity::post::{ActiveModel, Entity, Kind, Model};
 use entity::{MemberId, PostId, post_revision, post_text};
+use platform::db::Dialect;
+use platform::error::{Checklist, Error, Mistake, MistakeKind, Result};
+use platform::store::Action;
 use sea_orm::{EntityTrait, IntoActiveModel, Set};
 
 use super::draft::{self, Body};
@@ -11,16 +16,12 @@ use super::lookups::{Text, TextOf, Version};
 use super::tag_lookups::TagNamesOf;
 use super::withholding::{self, Cause};
 use super::{CHANGES_PER_MEMBER, access, tags};
-use crate::content::text;
+use crate::accounts::{Caller, gate, members};
 use crate::events::Event;
-use crate::features::accounts::{Caller, gate, members};
-use crate::features::media::addresses;
-use crate::features::media::uses::{self, Holder};
-use crate::features::words::{self, Screen};
-use crate::features::{Services, Transaction};
-use crate::platform::db::Dialect;
-use crate::platform::error::{Checklist, Error, Mistake, MistakeKind, Result};
-use crate::platform::store::Action;
+use crate::media::addresses;
+use crate::media::uses::{self, Holder};
+use crate::words::{self, Screen};
+use crate::{Services, Transaction};
 
 /// What is `None` stays as it is.
 pub struct Changes {
@@ -149,6 +150,7 @@ impl Edit {
     }
 }
 
+#[async_trait]
 impl Action<Event> for Edit {
     type Output = Model;
 

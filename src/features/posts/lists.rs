@@ -2,8 +2,14 @@
 
 use std::collections::HashMap;
 
+use async_trait::async_trait;
 use entity::post::{Column, Entity, Kind};
 use entity::{MemberId, PostId, Source, TagId, follow, post_tag};
+use platform::cache::Scope;
+use platform::db::{Dialect, each_key, finds_a_row};
+use platform::error::Result;
+use platform::page::{self, Listing, Page, Place, Window};
+use platform::store::Lookup;
 use sea_orm::sea_query::{Expr, ExprTrait, SelectStatement};
 use sea_orm::{
     ColumnTrait, DatabaseConnection, EntityTrait, Order, QueryFilter, QuerySelect, QueryTrait,
@@ -11,11 +17,6 @@ use sea_orm::{
 
 use super::{access, score_changes};
 use crate::events::Subject;
-use crate::platform::cache::Scope;
-use crate::platform::db::{Dialect, each_key, finds_a_row};
-use crate::platform::error::Result;
-use crate::platform::page::{self, Listing, Page, Place, Window};
-use crate::platform::store::Lookup;
 
 /// Lowest for the accepted answer, then for the highest score. Spelled as in `post_answers`.
 pub(super) const ANSWER_RANK: &str = "(CASE WHEN is_accepted THEN -4294967296 ELSE 0 END - score)";
@@ -104,6 +105,7 @@ impl QuestionPage {
     }
 }
 
+#[async_trait]
 impl Lookup for QuestionPage {
     type Value = Page;
 
@@ -170,6 +172,7 @@ impl ChildPage {
     }
 }
 
+#[async_trait]
 impl Lookup for ChildPage {
     type Value = Page;
 
@@ -210,6 +213,7 @@ pub struct AuthorPage {
     pub window: Window,
 }
 
+#[async_trait]
 impl Lookup for AuthorPage {
     type Value = Page;
 
@@ -234,6 +238,7 @@ pub struct NewerQuestions {
     pub than: Option<Place>,
 }
 
+#[async_trait]
 impl Lookup for NewerQuestions {
     type Value = Page;
 

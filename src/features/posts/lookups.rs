@@ -2,20 +2,22 @@
 
 use std::collections::HashMap;
 
+use async_trait::async_trait;
 use entity::{PostId, post, post_credit, post_text};
+use platform::cache::{Scope, text_bytes};
+use platform::db::Dialect;
+use platform::error::Result;
+use platform::store::Lookup;
+use platform::texts;
 use sea_orm::{ColumnTrait, DatabaseConnection, EntityTrait, QueryFilter, QuerySelect};
 
 use super::access;
 use crate::events::Subject;
-use crate::platform::cache::{Scope, text_bytes};
-use crate::platform::db::Dialect;
-use crate::platform::error::Result;
-use crate::platform::store::Lookup;
-use crate::platform::texts;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct PostById(pub PostId);
 
+#[async_trait]
 impl Lookup for PostById {
     type Value = post::Model;
 
@@ -59,6 +61,7 @@ pub enum Text {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct TextOf(pub Version, pub Text);
 
+#[async_trait]
 impl Lookup for TextOf {
     type Value = String;
 
@@ -96,6 +99,7 @@ impl Lookup for TextOf {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct CreditOf(pub PostId);
 
+#[async_trait]
 impl Lookup for CreditOf {
     type Value = post_credit::Model;
 

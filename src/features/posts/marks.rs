@@ -2,20 +2,21 @@
 
 use std::collections::HashMap;
 
+use async_trait::async_trait;
 use entity::PostId;
 use entity::post::{ActiveModel, Column, Entity, Kind, Model};
+use platform::cache::Scope;
+use platform::error::{Mistake, Result};
+use platform::page::{self, Listing, Page, Window};
+use platform::store::Lookup;
 use sea_orm::{
     ColumnTrait, DatabaseConnection, EntityTrait, NotSet, Order, PaginatorTrait, QueryFilter,
     QueryTrait, Set,
 };
 
 use super::access;
+use crate::Transaction;
 use crate::events::{Event, Subject};
-use crate::features::Transaction;
-use crate::platform::cache::Scope;
-use crate::platform::error::{Mistake, Result};
-use crate::platform::page::{self, Listing, Page, Window};
-use crate::platform::store::Lookup;
 
 const MAX_PINNED: u64 = 10;
 
@@ -80,6 +81,7 @@ pub async fn set(tx: &Transaction, question: &Model, marks: Marks) -> Result<Mod
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct FeaturedPage(pub Window);
 
+#[async_trait]
 impl Lookup for FeaturedPage {
     type Value = Page;
 

@@ -25,9 +25,10 @@ pub mod withholding;
 
 use std::time::Duration;
 
+use platform::rate_limit::Limit;
+
 pub use self::draft::{Body, MAX_TAGS, TITLE_LENGTH};
 pub use self::publish::{Form, Target, publish};
-use crate::platform::rate_limit::Limit;
 
 /// Editing, deleting, restoring and accepting share one allowance.
 const CHANGES_PER_MEMBER: Limit =

@@ -3,15 +3,15 @@
 use std::sync::LazyLock;
 use std::time::Duration;
 
+use content::text;
 use entity::MemberId;
 use entity::post::Kind;
+use platform::error::{Error, Result};
+use platform::rate_limit::Limit;
+use platform::workers::Workers;
 
 use super::draft::Body;
-use crate::content::text;
-use crate::features::Services;
-use crate::platform::error::{Error, Result};
-use crate::platform::rate_limit::Limit;
-use crate::platform::workers::Workers;
+use crate::Services;
 
 /// Room for a preview after each pause in typing.
 const PREVIEWS: Limit = Limit { name: "preview", attempts: 300, per: Duration::from_secs(60) };

@@ -2,23 +2,24 @@
 
 use std::time::Duration;
 
+use async_trait::async_trait;
+use content::client_key;
 use entity::post::{Column, Entity, Kind, Model, Visibility};
 use entity::{MemberId, PostId};
+use platform::error::{Checklist, Mistake, Result};
+use platform::rate_limit::Limit;
+use platform::store::Action;
 use sea_orm::{ColumnTrait, EntityTrait, QueryFilter};
 
 use super::access;
 use super::draft::{self, Body};
 use super::rows::{self, NewPost, Placement};
 use super::withholding::{self, Cause};
-use crate::content::client_key;
+use crate::accounts::{Caller, gate};
 use crate::events::Event;
-use crate::features::accounts::{Caller, gate};
-use crate::features::media::uses::{self, Holder};
-use crate::features::words::{self, Screen};
-use crate::features::{Services, Transaction, settings};
-use crate::platform::error::{Checklist, Mistake, Result};
-use crate::platform::rate_limit::Limit;
-use crate::platform::store::Action;
+use crate::media::uses::{self, Holder};
+use crate::words::{self, Screen};
+use crate::{Services, Transaction, settings};
 
 const PER_MEMBER: Limit = Limit { name: "post", attempts: 120, per: Duration::from_secs(600) };
 
@@ -152,6 +153,7 @@ impl Publish {
     }
 }
 
+#[async_trait]
 impl Action<Event> for Publish {
     type Output = Model;
 

@@ -2,21 +2,22 @@
 
 use std::collections::HashMap;
 
+use async_trait::async_trait;
 use entity::post::{Column, Entity, Kind, Model, Visibility};
 use entity::{MemberId, PostId};
+use platform::cache::Scope;
+use platform::db::Dialect;
+use platform::error::{Error, Mistake, Result};
+use platform::page::{FreshList, Listing, Window};
+use platform::store::{Action, Lookup};
 use sea_orm::sea_query::Expr;
 use sea_orm::{ColumnTrait, DatabaseConnection, EntityTrait, Order, QueryFilter, QueryTrait};
 
 use super::access::{self, AnsweredByOthers};
 use super::{CHANGES_PER_MEMBER, accept, cascade, rows, tags, withholding};
+use crate::accounts::{Caller, gate};
 use crate::events::Event;
-use crate::features::accounts::{Caller, gate};
-use crate::features::{Services, Transaction};
-use crate::platform::cache::Scope;
-use crate::platform::db::Dialect;
-use crate::platform::error::{Error, Mistake, Result};
-use crate::platform::page::{FreshList, Listing, Window};
-use crate::platform::store::{Action, Lookup};
+use crate::{Services, Transaction};
 
 pub async fn delete(services: &Services, caller: &Caller, post: Option<PostId>) -> Result<Model> {
     let member = gate::member(services, caller, &CHANGES_PER_MEMBER).await?;
@@ -41,6 +42,7 @@ struct Delete {
     post: Option<PostId>,
 }
 
+#[async_trait]
 impl Action<Event> for Delete {
     type Output = Model;
 
@@ -101,6 +103,7 @@ struct Restore {
     post: Option<PostId>,
 }
 
+#[async_trait]
 impl Action<Event> for Restore {
     type Output = Model;
 
@@ -168,6 +171,7 @@ impl FreshList for DeletedPage {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct DeletedById(pub PostId);
 
+#[async_trait]
 impl Lookup for DeletedById {
     type Value = Model;
 

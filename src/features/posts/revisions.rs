@@ -2,21 +2,22 @@
 
 use std::collections::HashMap;
 
+use async_trait::async_trait;
 use entity::post_revision::{Column, Entity};
 use entity::{Millis, PostId, post};
+use platform::cache::{Scope, text_bytes};
+use platform::db::Dialect;
+use platform::error::{Mistake, Result};
+use platform::store::Lookup;
+use platform::texts;
 use sea_orm::sea_query::Expr;
 use sea_orm::{
     ColumnTrait, DatabaseConnection, DerivePartialModel, EntityTrait, QueryFilter, QuerySelect,
     Select,
 };
 
+use crate::Transaction;
 use crate::events::{Event, Subject};
-use crate::features::Transaction;
-use crate::platform::cache::{Scope, text_bytes};
-use crate::platform::db::Dialect;
-use crate::platform::error::{Mistake, Result};
-use crate::platform::store::Lookup;
-use crate::platform::texts;
 
 /// Ask only through a post that was readable.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -75,6 +76,7 @@ pub struct RevisionSummary {
     pub is_hidden: bool,
 }
 
+#[async_trait]
 impl Lookup for EarlierRevision {
     type Value = RevisionSummary;
 
@@ -100,6 +102,7 @@ impl Lookup for EarlierRevision {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct RevisionBody(pub EarlierRevision);
 
+#[async_trait]
 impl Lookup for RevisionBody {
     type Value = String;
 

@@ -2,17 +2,17 @@
 
 use std::collections::HashSet;
 
+use content::text;
 use entity::post::{ActiveModel, Column, Entity, Kind, Model, Visibility};
 use entity::{MemberId, Millis, PostId, post_credit, post_revision, post_text};
+use platform::db::{Dialect, Keyed};
+use platform::error::Result;
 use sea_orm::sea_query::{Expr, ExprTrait};
 use sea_orm::{ColumnTrait, EntityTrait, IntoActiveModel, NotSet, QueryFilter, QuerySelect, Set};
 
 use super::{Body, access, removal, score_changes, tags};
-use crate::content::text;
-use crate::features::Transaction;
-use crate::features::accounts::reputation;
-use crate::platform::db::{Dialect, Keyed};
-use crate::platform::error::Result;
+use crate::Transaction;
+use crate::accounts::reputation;
 
 #[derive(Clone)]
 pub struct NewPost {

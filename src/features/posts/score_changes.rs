@@ -3,8 +3,13 @@
 
 use std::collections::HashMap;
 
+use async_trait::async_trait;
 use entity::score_change::{Column, Entity};
 use entity::{PostId, event, post};
+use platform::db::Dialect;
+use platform::error::{Error, Result};
+use platform::page::{Listing, Page, Place, Window};
+use platform::store::Action;
 use sea_orm::sea_query::{Expr, ExprTrait, Func, OnConflict, Query};
 use sea_orm::{
     ColumnTrait, ConnectionTrait, DatabaseConnection, EntityTrait, Order, QueryFilter, QueryOrder,
@@ -13,11 +18,7 @@ use sea_orm::{
 
 use super::lists::ANSWER_RANK;
 use crate::events::Event;
-use crate::features::{Store, Transaction};
-use crate::platform::db::Dialect;
-use crate::platform::error::{Error, Result};
-use crate::platform::page::{Listing, Page, Place, Window};
-use crate::platform::store::Action;
+use crate::{Store, Transaction};
 
 /// The list of all questions. That of a question's answers has the question's id.
 pub const QUESTIONS: i64 = 0;
@@ -127,6 +128,7 @@ struct Prune {
     before: i64,
 }
 
+#[async_trait]
 impl Action<Event> for Prune {
     /// Whether there may be more.
     type Output = bool;

@@ -2,8 +2,14 @@
 
 use std::collections::HashMap;
 
+use async_trait::async_trait;
 use entity::tag::{Column, Entity, Model};
 use entity::{PostId, TagId, post_tag};
+use platform::cache::Scope;
+use platform::db::Dialect;
+use platform::error::Result;
+use platform::page::{self, Listing, Page, Window};
+use platform::store::Lookup;
 use sea_orm::{
     ColumnTrait, ConnectionTrait, DatabaseConnection, EntityTrait, Order, QueryFilter, QueryTrait,
 };
@@ -11,15 +17,11 @@ use sea_orm::{
 use super::lookups::Version;
 use super::tags::is_readable;
 use crate::events::Subject;
-use crate::platform::cache::Scope;
-use crate::platform::db::Dialect;
-use crate::platform::error::Result;
-use crate::platform::page::{self, Listing, Page, Window};
-use crate::platform::store::Lookup;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct TagById(pub TagId);
 
+#[async_trait]
 impl Lookup for TagById {
     type Value = Model;
 
@@ -41,6 +43,7 @@ impl Lookup for TagById {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct TagIdByName(pub String);
 
+#[async_trait]
 impl Lookup for TagIdByName {
     type Value = TagId;
 
@@ -58,6 +61,7 @@ impl Lookup for TagIdByName {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct TagPage(pub Window);
 
+#[async_trait]
 impl Lookup for TagPage {
     type Value = Page;
 
@@ -83,6 +87,7 @@ impl Lookup for TagPage {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct TagIdsOf(pub Version);
 
+#[async_trait]
 impl Lookup for TagIdsOf {
     type Value = Vec<TagId>;
 
@@ -127,6 +132,7 @@ impl TagNamesOf {
     }
 }
 
+#[async_trait]
 impl Lookup for TagNamesOf {
     type Value = Vec<String>;
 

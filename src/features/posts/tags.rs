@@ -3,21 +3,22 @@
 use std::collections::{BTreeSet, HashMap};
 use std::time::Duration;
 
+use async_trait::async_trait;
+use content::text;
 use entity::tag::{ActiveModel, Column, Entity, Model};
 use entity::{MemberId, PostId, TagId, post, post_tag};
+use platform::db::{Dialect, Keyed};
+use platform::error::{Error, Mistake, Result, checked};
+use platform::rate_limit::Limit;
+use platform::store::Action;
 use sea_orm::{ColumnTrait, EntityTrait, IntoActiveModel, QueryFilter, Set};
 
 use super::tag_lookups::links_of;
-use crate::content::text;
+use crate::accounts::{Caller, gate};
+use crate::audit::{self, Act};
 use crate::events::Event;
-use crate::features::accounts::{Caller, gate};
-use crate::features::audit::{self, Act};
-use crate::features::media::uses::{self, Holder};
-use crate::features::{Services, Transaction, words};
-use crate::platform::db::{Dialect, Keyed};
-use crate::platform::error::{Error, Mistake, Result, checked};
-use crate::platform::rate_limit::Limit;
-use crate::platform::store::Action;
+use crate::media::uses::{self, Holder};
+use crate::{Services, Transaction, words};
 
 const MAX_DESCRIPTION_LENGTH: usize = 500;
 const DESCRIPTIONS_PER_MEMBER: Limit =
@@ -114,6 +115,7 @@ struct Describe {
     description: String,
 }
 
+#[async_trait]
 impl Action<Event> for Describe {
     type Output = Model;
 

@@ -3,19 +3,20 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
+use async_trait::async_trait;
 use entity::PostId;
 use entity::post::{Column, Entity};
 use parking_lot::Mutex;
+use platform::db::Keyed;
+use platform::error::Result;
+use platform::rate_limit::{Limit, RateLimiter};
+use platform::store::Action;
 
 use super::access;
 use super::lookups::PostById;
+use crate::accounts::{Caller, gate};
 use crate::events::Event;
-use crate::features::accounts::{Caller, gate};
-use crate::features::{Services, Store, Transaction};
-use crate::platform::db::Keyed;
-use crate::platform::error::Result;
-use crate::platform::rate_limit::{Limit, RateLimiter};
-use crate::platform::store::Action;
+use crate::{Services, Store, Transaction};
 
 const PER_ADDRESS: Limit = Limit { name: "view", attempts: 600, per: Duration::from_secs(60) };
 const ONCE_IN_A_WHILE: Limit = Limit { name: "viewed", attempts: 1, per: Duration::from_secs(900) };
@@ -54,6 +55,7 @@ pub async fn record(services: &Services, caller: &Caller, question: Option<PostI
 
 struct Save(Vec<(PostId, i32)>);
 
+#[async_trait]
 impl Action<Event> for Save {
     type Output = ();
 

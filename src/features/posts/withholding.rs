@@ -3,23 +3,24 @@
 
 use std::collections::HashMap;
 
+use async_trait::async_trait;
 use entity::post::{self, Visibility};
 use entity::withheld_post::{Column, Entity, Model};
 use entity::{MemberId, PostId, post_text};
+use platform::cache::Scope;
+use platform::db::Dialect;
+use platform::error::{Mistake, Result};
+use platform::page::{FreshList, Listing, Window};
+use platform::store::Lookup;
 use sea_orm::{
     ColumnTrait, ConnectionTrait, DatabaseConnection, EntityTrait, IntoActiveModel, Order,
     QueryFilter, QueryTrait,
 };
 
 use super::{accept, access, removal};
+use crate::accounts::members;
 use crate::events::Event;
-use crate::features::accounts::members;
-use crate::features::{Store, Transaction};
-use crate::platform::cache::Scope;
-use crate::platform::db::Dialect;
-use crate::platform::error::{Mistake, Result};
-use crate::platform::page::{FreshList, Listing, Window};
-use crate::platform::store::Lookup;
+use crate::{Store, Transaction};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Cause {
@@ -154,6 +155,7 @@ async fn accept_again(tx: &Transaction, answer: post::Model) -> Result<post::Mod
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ReasonOf(pub PostId);
 
+#[async_trait]
 impl Lookup for ReasonOf {
     type Value = String;
 
@@ -188,7 +190,7 @@ impl FreshList for WithheldPage {
     }
 }
 
-crate::row_by_id!(
+platform::row_by_id!(
     /// In any state. For its author and the staff alone.
     AnyPost(PostId) => post::Entity, post::Column::Id, post::Model
 );

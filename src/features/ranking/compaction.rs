@@ -1,16 +1,17 @@
 //! Keeps the reputation history from growing as votes are toggled. The leaderboards add up each
 //! change once, so only those that they have counted are compacted.
 
+use async_trait::async_trait;
 use entity::rank_progress::{Column, Entity};
+use platform::error::Result;
+use platform::store::Action;
 use sea_orm::sea_query::Expr;
 use sea_orm::{ColumnTrait, EntityTrait, QueryFilter};
 
 use super::progress;
+use crate::accounts::reputation;
 use crate::events::Event;
-use crate::features::accounts::reputation;
-use crate::features::{Store, Transaction};
-use crate::platform::error::Result;
-use crate::platform::store::Action;
+use crate::{Store, Transaction};
 
 const CHANGES_AT_ONCE: i64 = 50_000;
 
@@ -28,6 +29,7 @@ pub async fn compact_reputation(store: &Store) -> Result<()> {
 
 struct Advance(i64);
 
+#[async_trait]
 impl Action<Event> for Advance {
     type Output = ();
 

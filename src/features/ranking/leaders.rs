@@ -5,13 +5,13 @@ use std::collections::{BTreeSet, HashMap};
 use chrono::Datelike;
 use entity::standing::{List, Model};
 use entity::{MemberId, Millis, member, rank_progress, reputation_change};
+use platform::db::Dialect;
+use platform::error::Result;
 use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, QueryOrder, QuerySelect};
 
 use super::{DAY, Outcome, WHOLE, standings};
-use crate::features::Transaction;
-use crate::features::accounts::STARTING_REPUTATION;
-use crate::platform::db::Dialect;
-use crate::platform::error::Result;
+use crate::Transaction;
+use crate::accounts::STARTING_REPUTATION;
 
 const CHANGES_AT_ONCE: u64 = 1000;
 const MEMBERS_AT_ONCE: u64 = 500;

@@ -12,6 +12,7 @@ mod runner;
 mod standings;
 
 use entity::rank_progress;
+use platform::error::{Error, Result};
 use sea_orm::{ConnectionTrait, EntityTrait};
 
 pub use self::compaction::compact_reputation;
@@ -19,7 +20,6 @@ pub use self::leaders::Board;
 pub use self::pages::{LeaderPage, PLACE_KEYS, RankedPage, value_at};
 pub use self::runner::keep_ranking;
 pub use self::standings::forget;
-use crate::platform::error::{Error, Result};
 
 /// The `part` of a list that is not narrowed to a tag, an asker or a period.
 const WHOLE: i64 = 0;

@@ -3,11 +3,11 @@
 use entity::event::{Column, Entity};
 use entity::post::Kind;
 use entity::{MemberId, Millis, PostId};
+use platform::error::Result;
 use sea_orm::{ColumnTrait, DatabaseConnection, EntityTrait, QueryFilter, QueryOrder, QuerySelect};
 
 use super::progress;
 use crate::events::Event;
-use crate::platform::error::Result;
 
 const EVENTS_AT_ONCE: u64 = 5000;
 /// Ahead of any backlog of votes or imports.

@@ -3,19 +3,20 @@
 
 use std::collections::HashMap;
 
+use async_trait::async_trait;
 use entity::standing::List;
 use entity::{Millis, member, past_standing, post, standing};
+use platform::cache::Scope;
+use platform::db::{finds_a_row, plus_zero};
+use platform::error::Result;
+use platform::page::{Listing, Page, Place, Window};
+use platform::store::Lookup;
 use sea_orm::sea_query::{Expr, ExprTrait, SelectStatement};
 use sea_orm::{ColumnTrait, DatabaseConnection, EntityTrait, Order, QueryFilter, QueryTrait};
 
 use super::{WHOLE, asked_by, progress, standings};
 use crate::events::Subject;
-use crate::features::posts::lists::QuestionFilter;
-use crate::platform::cache::Scope;
-use crate::platform::db::{finds_a_row, plus_zero};
-use crate::platform::error::Result;
-use crate::platform::page::{Listing, Page, Place, Window};
-use crate::platform::store::Lookup;
+use crate::posts::lists::QuestionFilter;
 
 /// The moment, the value, the tie-break and the id.
 pub const PLACE_KEYS: usize = 4;
@@ -31,6 +32,7 @@ pub struct RankedPage {
     pub window: Window,
 }
 
+#[async_trait]
 impl Lookup for RankedPage {
     type Value = Page;
 
@@ -66,6 +68,7 @@ pub struct LeaderPage {
     pub window: Window,
 }
 
+#[async_trait]
 impl Lookup for LeaderPage {
     type Value = Page;
 

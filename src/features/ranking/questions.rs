@@ -5,15 +5,15 @@ use std::collections::HashMap;
 use entity::post::{self, Column, Entity, Kind};
 use entity::standing::{List, Model};
 use entity::{Millis, PostId, post_tag};
+use platform::db::Dialect;
+use platform::error::Result;
 use sea_orm::sea_query::Expr;
 use sea_orm::{EntityTrait, QueryFilter, QuerySelect};
 
 use super::{DAY, HOUR, Outcome, WHOLE, asked_by, formulas, queue, standings};
-use crate::features::Transaction;
-use crate::features::posts::access;
-use crate::features::settings::{HotFormula, Settings};
-use crate::platform::db::Dialect;
-use crate::platform::error::Result;
+use crate::Transaction;
+use crate::posts::access;
+use crate::settings::{HotFormula, Settings};
 
 /// Each has up to 49 standings.
 const RANKED_TOGETHER: usize = 20;

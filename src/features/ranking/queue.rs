@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use entity::post::{self, Kind};
 use entity::rank_due::{Column, Entity, Model};
 use entity::{Millis, PostId, rank_progress};
+use platform::db::Dialect;
+use platform::error::Result;
 use sea_orm::sea_query::{Expr, ExprTrait, OnConflict};
 use sea_orm::{ColumnTrait, EntityTrait, IntoActiveModel, QueryFilter, QueryOrder, QuerySelect};
 
-use crate::features::Transaction;
-use crate::features::posts::access;
-use crate::platform::db::Dialect;
-use crate::platform::error::Result;
+use crate::Transaction;
+use crate::posts::access;
 
 /// Few enough that other writes never wait long for the lock.
 const RANKED_AT_ONCE: u64 = 100;

@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
+use async_trait::async_trait;
 use entity::rank_progress::Entity;
+use platform::error::Result;
+use platform::store::Action;
 use sea_orm::{ActiveModelTrait, EntityTrait, IntoActiveModel};
 use tokio::time::{Instant, sleep};
 
@@ -10,10 +13,8 @@ use super::news::{self, News};
 use super::questions::Ranker;
 use super::{leaders, progress, queue, standings};
 use crate::events::Event;
-use crate::features::settings::{self, HotFormula, Settings};
-use crate::features::{Store, Transaction};
-use crate::platform::error::Result;
-use crate::platform::store::Action;
+use crate::settings::{self, HotFormula, Settings};
+use crate::{Store, Transaction};
 
 const INTERVAL: Duration = Duration::from_millis(500);
 /// How often a quiet site looks for what time alone has changed.
@@ -65,6 +66,7 @@ async fn step(store: &Store, is_due: bool) -> Result<Option<Stepped>> {
 /// Tells whether there may be more to do.
 struct Step(News);
 
+#[async_trait]
 impl Action<Event> for Step {
     type Output = bool;
 

@@ -4,13 +4,13 @@ use std::collections::HashMap;
 
 use entity::standing::{Column, Entity, List, Model};
 use entity::{MemberId, Millis, past_standing};
+use platform::db::{Dialect, plus_zero};
+use platform::error::Result;
 use sea_orm::sea_query::{Expr, ExprTrait, OnConflict};
 use sea_orm::{ColumnTrait, EntityTrait, IntoActiveModel, Iterable, QueryFilter, QueryOrder};
 
 use super::{HOUR, asked_by};
-use crate::features::Transaction;
-use crate::platform::db::{Dialect, plus_zero};
-use crate::platform::error::Result;
+use crate::Transaction;
 
 /// An older cursor passes over what has moved since its first page, and so still repeats nothing.
 const PAST_KEPT_FOR: Millis = HOUR / 2;

@@ -5,17 +5,17 @@ use std::collections::BTreeSet;
 use entity::post::{self, Kind};
 use entity::search_backlog::{ActiveModel, Column, Entity};
 use entity::{Millis, PostId};
+use platform::db::Dialect;
+use platform::error::Result;
+use platform::store::{Handler, waiting_for};
 use sea_orm::sea_query::{Expr, ExprTrait};
 use sea_orm::{
     ColumnTrait, ConnectionTrait, EntityTrait, NotSet, QueryFilter, QueryOrder, QuerySelect, Set,
 };
 
+use crate::Transaction;
 use crate::events::Event;
-use crate::features::Transaction;
-use crate::features::posts::access;
-use crate::platform::db::Dialect;
-use crate::platform::error::Result;
-use crate::platform::store::{Handler, waiting_for};
+use crate::posts::access;
 
 const AT_ONCE: usize = 500;
 

@@ -2,6 +2,8 @@
 
 use entity::search_document::{Column, Entity};
 use entity::{PostId, post};
+use platform::db::{Dialect, finds_a_row};
+use platform::error::Result;
 use sea_orm::sea_query::{Expr, ExprTrait};
 use sea_orm::{
     ColumnTrait, DatabaseConnection, EntityTrait, FromQueryResult, QueryFilter, QueryOrder,
@@ -9,9 +11,7 @@ use sea_orm::{
 };
 
 use super::CANDIDATES;
-use crate::features::posts::access;
-use crate::platform::db::{Dialect, finds_a_row};
-use crate::platform::error::Result;
+use crate::posts::access;
 
 /// Repeats are counted only this far into a body, so that long posts cost no more to rank.
 const OPENING: &str = "SUBSTR(search_document.body, 1, 1500)";

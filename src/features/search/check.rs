@@ -2,19 +2,20 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use async_trait::async_trait;
 use entity::search_document::{Column, Entity, Model};
 use entity::{PostId, job, member};
 use indicatif::ProgressBar;
+use platform::db::{Dialect, text_index};
+use platform::error::Result;
+use platform::progress;
+use platform::store::Action;
 use sea_orm::{ColumnTrait, ConnectionTrait, EntityTrait, QueryFilter, QuerySelect, QueryTrait};
 
 use super::documents::{self, Documents};
 use super::{backlog, indexer};
 use crate::events::Event;
-use crate::features::{Store, Transaction};
-use crate::platform::db::{Dialect, text_index};
-use crate::platform::error::Result;
-use crate::platform::progress;
-use crate::platform::store::Action;
+use crate::{Store, Transaction};
 
 const IDS_AT_ONCE: i64 = 1000;
 const REPAIRED_AT_ONCE: usize = 32;
@@ -89,6 +90,7 @@ pub async fn repair(store: &Store, posts: &[PostId]) -> Result<()> {
 
 struct IndexAfresh(Vec<PostId>);
 
+#[async_trait]
 impl Action<Event> for IndexAfresh {
     type Output = ();
 

@@ -7,21 +7,21 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt::Display;
 use std::sync::Arc;
 
+use content::html;
+use content::search::{Word, spaced, terms, words};
 use entity::post::Kind;
 use entity::search_document::{Column, Entity, Model};
 use entity::{MemberId, PostId, post, post_tag, post_text, tag};
+use platform::db::Dialect;
+use platform::db::text_index::{self, Entry};
+use platform::error::Result;
 use sea_orm::sea_query::Expr;
 use sea_orm::{
     ColumnTrait, ConnectionTrait, EntityTrait, IntoActiveModel, QueryFilter, QuerySelect,
 };
 
-use crate::content::html;
-use crate::content::search::{Word, spaced, terms, words};
-use crate::features::Transaction;
-use crate::features::posts::access;
-use crate::platform::db::Dialect;
-use crate::platform::db::text_index::{self, Entry};
-use crate::platform::error::Result;
+use crate::Transaction;
+use crate::posts::access;
 
 /// What a title and tags add to each document, roughly.
 const HEADING_BYTES: i64 = 200;

@@ -6,9 +6,14 @@
 use std::pin::pin;
 use std::time::Duration;
 
+use async_trait::async_trait;
 use entity::{MemberId, PostId, post, search_backlog, search_document, search_progress};
 use futures_util::TryFutureExt;
 use indicatif::ProgressBar;
+use platform::db::{Dialect, text_index};
+use platform::error::{Error, Result};
+use platform::progress;
+use platform::store::Action;
 use sea_orm::sea_query::{Expr, ExprTrait};
 use sea_orm::{
     ColumnTrait, ConnectionTrait, DatabaseConnection, EntityTrait, QueryFilter, QueryOrder,
@@ -17,11 +22,7 @@ use sea_orm::{
 
 use super::documents::{self, Documents};
 use crate::events::Event;
-use crate::features::{Store, Transaction};
-use crate::platform::db::{Dialect, text_index};
-use crate::platform::error::{Error, Result};
-use crate::platform::progress;
-use crate::platform::store::Action;
+use crate::{Store, Transaction};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(250);
 const NEW_AT_ONCE: u64 = 1024;
@@ -180,6 +181,7 @@ struct Shrink {
     post: PostId,
 }
 
+#[async_trait]
 impl Action<Event> for Shrink {
     /// Whether there may be more.
     type Output = bool;
@@ -196,6 +198,7 @@ pub(super) async fn progress(db: &impl ConnectionTrait) -> Result<search_progres
 }
 
 /// Does nothing, and says so, if the index was written meanwhile, perhaps from newer text.
+#[async_trait]
 impl Action<Event> for Batch {
     type Output = bool;
 

@@ -10,11 +10,12 @@ pub mod prefixes;
 mod questions;
 mod similar;
 
+use platform::error::{Error, Result};
+
 pub use self::backlog::HANDLER;
 pub use self::indexer::{build, forget, index_during, keep_indexing};
 pub use self::questions::{Hit, Query, Search};
 pub use self::similar::similar_questions;
-use crate::platform::error::{Error, Result};
 
 const MAX_QUERY_LENGTH: usize = 256;
 /// The phrases after these are ignored.

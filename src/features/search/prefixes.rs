@@ -2,15 +2,14 @@
 
 use std::cmp::Reverse;
 
+use content::names::{self, UsernamePrefix};
 use entity::{member, tag};
+use platform::db::text_index::bytewise;
+use platform::error::Result;
 use sea_orm::sea_query::ExprTrait;
 use sea_orm::{
     ColumnTrait, DatabaseConnection, EntityTrait, QueryFilter, QueryOrder, QuerySelect, Select,
 };
-
-use crate::content::names::{self, UsernamePrefix};
-use crate::platform::db::text_index::bytewise;
-use crate::platform::error::Result;
 
 /// How many names, in alphabetical order, the best are chosen from.
 const EXAMINED: u64 = 500;
@@ -41,7 +40,7 @@ pub async fn tags(db: &DatabaseConnection, typed: &str, most: usize) -> Result<V
         return Ok(Vec::new());
     }
     let mut tags = starting_with::<tag::Entity>(db, tag::Column::Name, &prefix).all(db).await?;
-    tags.retain(crate::features::posts::tags::is_readable);
+    tags.retain(crate::posts::tags::is_readable);
     tags.sort_by_key(|tag| (tag.name != prefix, Reverse(tag.question_count)));
     tags.truncate(most);
     Ok(tags)

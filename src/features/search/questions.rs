@@ -2,8 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
+use content::search::Phrase;
 use entity::search_document::Column;
 use entity::{MemberId, PostId, TagId, post};
+use platform::db::text_index::{self, Match};
+use platform::error::Result;
+use platform::page::{Place, Window};
 use sea_orm::sea_query::Expr;
 use sea_orm::{ColumnTrait, DatabaseConnection};
 
@@ -11,10 +15,6 @@ use super::candidates::{self, Candidate};
 use super::documents::Field;
 use super::similar::Resemblance;
 use super::{CANDIDATES, MAX_PHRASES, check_length};
-use crate::content::search::Phrase;
-use crate::platform::db::text_index::{self, Match};
-use crate::platform::error::Result;
-use crate::platform::page::{Place, Window};
 
 /// How many posts are examined for what the index cannot tell: word order, and having answers.
 const EXAMINED: u16 = 2000;

@@ -2,15 +2,15 @@
 
 use std::collections::HashMap;
 
+use content::search::Phrase;
 use entity::PostId;
+use platform::db::text_index::{self, Match};
+use platform::error::Result;
 use sea_orm::DatabaseConnection;
 use sea_orm::sea_query::Expr;
 
 use super::documents::Field;
 use super::{CANDIDATES, MAX_PHRASES, candidates, check_length};
-use crate::content::search::Phrase;
-use crate::platform::db::text_index::{self, Match};
-use crate::platform::error::Result;
 
 /// About how many ids a question takes up, with its answers and comments.
 const POSTS_PER_QUESTION: f64 = 4.0;

@@ -3,16 +3,17 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use async_trait::async_trait;
 use entity::site::{Column, Entity};
+use platform::cache::Scope;
+use platform::error::{Error, Result};
+use platform::store::Lookup;
 use sea_orm::sea_query::{Expr, ExprTrait};
 use sea_orm::{ColumnTrait, ConnectionTrait, DatabaseConnection, EntityTrait};
 use serde::{Deserialize, Serialize};
 
 use crate::events::{Event, Subject};
-use crate::features::{Store, Transaction};
-use crate::platform::cache::Scope;
-use crate::platform::error::{Error, Result};
-use crate::platform::store::Lookup;
+use crate::{Store, Transaction};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum HotFormula {
@@ -78,6 +79,7 @@ async fn change(tx: &Transaction, column: Column, value: Expr) -> Result<()> {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct Current;
 
+#[async_trait]
 impl Lookup for Current {
     type Value = Settings;
 

@@ -4,10 +4,14 @@
 
 use std::collections::BTreeMap;
 
+use async_trait::async_trait;
 use chrono::FixedOffset;
 use entity::daily_count::{Column, Entity, Model};
 use entity::post::Kind;
 use entity::{count_mark, event};
+use platform::db::Dialect;
+use platform::error::{Error, Result};
+use platform::store::Action;
 use sea_orm::sea_query::{Expr, OnConflict};
 use sea_orm::{
     ColumnTrait, ConnectionTrait, DatabaseConnection, EntityTrait, IntoActiveModel, Iterable,
@@ -16,10 +20,7 @@ use sea_orm::{
 
 use super::Day;
 use crate::events::Event;
-use crate::features::{Services, Transaction};
-use crate::platform::db::Dialect;
-use crate::platform::error::{Error, Result};
-use crate::platform::store::Action;
+use crate::{Services, Transaction};
 
 const EVENTS_AT_ONCE: u64 = 1000;
 
@@ -126,6 +127,7 @@ fn counts_of(event: Event) -> Option<Counts> {
     })
 }
 
+#[async_trait]
 impl Action<Event> for Tally {
     /// False if another save got there first.
     type Output = bool;

@@ -8,12 +8,13 @@ mod report;
 mod unsaved;
 mod visits;
 
+use platform::error::Result;
+
 pub use self::counts::save as save_counts;
 pub use self::day::Day;
 pub use self::report::{Figures, MAX_LISTED_DAYS, Report, report};
 pub use self::unsaved::UnsavedVisits;
-use crate::features::Services;
-use crate::platform::error::Result;
+use crate::Services;
 
 pub async fn save(services: &Services) -> Result<()> {
     let visits = services.visits.save(&services.store).await;

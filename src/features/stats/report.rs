@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use entity::daily_visit::{Column, Entity};
+use platform::clock;
+use platform::error::{Error, Result};
 use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, QueryOrder, QuerySelect};
 
 use super::Day;
 use super::counts::{self, Counts};
 use super::visits::Visits;
-use crate::features::Services;
-use crate::platform::clock;
-use crate::platform::error::{Error, Result};
+use crate::Services;
 
 pub const MAX_LISTED_DAYS: i64 = 366;
 const DEFAULT_DAYS: i64 = 30;

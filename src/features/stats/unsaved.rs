@@ -2,20 +2,21 @@
 
 use std::collections::BTreeMap;
 
+use async_trait::async_trait;
 use chrono::FixedOffset;
 use entity::daily_visit::{Column, Entity};
 use parking_lot::Mutex;
+use platform::clock;
+use platform::error::Result;
+use platform::store::Action;
 use sea_orm::sea_query::OnConflict;
 use sea_orm::{EntityTrait, IntoActiveModel};
 
 use super::Day;
 use super::visits::{Visitor, Visits};
+use crate::accounts::Caller;
 use crate::events::Event;
-use crate::features::accounts::Caller;
-use crate::features::{Store, Transaction};
-use crate::platform::clock;
-use crate::platform::error::Result;
-use crate::platform::store::Action;
+use crate::{Store, Transaction};
 
 pub struct UnsavedVisits {
     salt: String,
@@ -73,6 +74,7 @@ struct Merge {
     visits: Visits,
 }
 
+#[async_trait]
 impl Action<Event> for Merge {
     type Output = ();
 

@@ -7,10 +7,10 @@ use std::net::IpAddr;
 
 use datasketches::hll::{HllSketch, HllType, HllUnion};
 use entity::{MemberId, daily_visit};
+use platform::error::{Error, Result};
 use roaring::RoaringTreemap;
 
 use super::Day;
-use crate::platform::error::{Error, Result};
 
 /// 2^16 registers have a standard error of 0.41%, so 2% is 4.9 of them.
 const PRECISION: u8 = 16;

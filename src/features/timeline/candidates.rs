@@ -5,14 +5,14 @@ use std::collections::BTreeSet;
 use entity::{
     MemberId, activity, activity_source, follow, pulled_source, timeline, timeline_entry,
 };
+use platform::db::{Dialect, each_key, finds_a_row};
+use platform::error::Result;
 use sea_orm::sea_query::{Expr, ExprTrait};
 use sea_orm::{
     ColumnTrait, ConnectionTrait, EntityTrait, QueryFilter, QueryOrder, QuerySelect, QueryTrait,
 };
 
-use crate::features::follows::lookups::is_followed_by;
-use crate::platform::db::{Dialect, each_key, finds_a_row};
-use crate::platform::error::Result;
+use crate::follows::lookups::is_followed_by;
 
 const TRIED_PER_CANDIDATE: i64 = 5;
 

@@ -4,22 +4,23 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
+use async_trait::async_trait;
 use entity::activity::{Column, Entity, Model, Verb};
 use entity::{MemberId, Source, TagId, post, tag, vote};
+use platform::cache::Scope;
+use platform::db::{Dialect, each_key, finds_a_row};
+use platform::error::Result;
+use platform::page::{Page, Place, Window};
+use platform::store::Lookup;
 use sea_orm::sea_query::{Expr, ExprTrait};
 use sea_orm::{
     ColumnTrait, DatabaseConnection, EntityTrait, QueryFilter, QueryOrder, QuerySelect, QueryTrait,
 };
 
 use super::candidates::{Candidates, has_source_followed_by};
-use crate::features::blocks;
-use crate::features::follows::lookups::is_followed_by;
-use crate::features::posts::access;
-use crate::platform::cache::Scope;
-use crate::platform::db::{Dialect, each_key, finds_a_row};
-use crate::platform::error::Result;
-use crate::platform::page::{Page, Place, Window};
-use crate::platform::store::Lookup;
+use crate::blocks;
+use crate::follows::lookups::is_followed_by;
+use crate::posts::access;
 
 const MAX_ACTS_PER_ITEM: u64 = 100;
 /// A page comes back short rather than search for ever through what is hidden.
@@ -151,6 +152,7 @@ impl TimelinePage {
     }
 }
 
+#[async_trait]
 impl Lookup for TimelinePage {
     type Value = Timeline;
 

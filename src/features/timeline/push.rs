@@ -8,16 +8,16 @@ use entity::{
     Followed, MemberId, PostId, Source, activity_source, follow, follower_count, post_tag,
     pulled_source, timeline, timeline_entry,
 };
+use platform::db::Dialect;
+use platform::error::{Error, Result};
+use platform::store::Handler;
 use sea_orm::sea_query::{Expr, ExprTrait, OnConflict, Query};
 use sea_orm::{
     ColumnTrait, ConnectionTrait, EntityTrait, IntoActiveModel, NotSet, QueryFilter, Set,
 };
 
+use crate::Transaction;
 use crate::events::Event;
-use crate::features::Transaction;
-use crate::platform::db::Dialect;
-use crate::platform::error::{Error, Result};
-use crate::platform::store::Handler;
 
 /// With more followers than this, a source is pulled from then on.
 const PUSH_LIMIT: i32 = 1000;

@@ -3,18 +3,19 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use async_trait::async_trait;
 use entity::timeline::{Column, Entity, Model};
 use entity::{MemberId, activity, follow, timeline_entry};
+use platform::clock::{self, millis};
+use platform::db::Dialect;
+use platform::error::Result;
+use platform::store::Action;
 use sea_orm::sea_query::{Expr, OnConflict};
 use sea_orm::{ColumnTrait, EntityTrait, IntoActiveModel, QueryFilter, QueryOrder};
 
 use super::candidates;
 use crate::events::Event;
-use crate::features::{Store, Transaction};
-use crate::platform::clock::{self, millis};
-use crate::platform::db::Dialect;
-use crate::platform::error::Result;
-use crate::platform::store::Action;
+use crate::{Store, Transaction};
 
 /// Enough for the first pages. Later ones are pulled.
 const ENTRIES_AT_START: usize = 500;
@@ -75,6 +76,7 @@ async fn drop_entries(tx: &Transaction, reader: MemberId, up_to: i64) -> Result<
 
 struct StartPushing(MemberId);
 
+#[async_trait]
 impl Action<Event> for StartPushing {
     /// `None` if another read has asked first.
     type Output = Option<Model>;
@@ -103,6 +105,7 @@ struct Fill {
     latest: Vec<i64>,
 }
 
+#[async_trait]
 impl Action<Event> for Fill {
     type Output = ();
 
@@ -124,6 +127,7 @@ impl Action<Event> for Fill {
 /// Drops some of the entries that no read uses.
 struct Trim(MemberId);
 
+#[async_trait]
 impl Action<Event> for Trim {
     /// Whether there may be more.
     type Output = bool;
@@ -136,6 +140,7 @@ impl Action<Event> for Trim {
 
 struct DropOneAway;
 
+#[async_trait]
 impl Action<Event> for DropOneAway {
     type Output = bool;
 

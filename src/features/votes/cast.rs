@@ -3,16 +3,16 @@
 use std::time::Duration;
 
 use entity::{MemberId, PostId, post};
+use platform::error::{Mistake, Result};
+use platform::rate_limit::Limit;
+use platform::store::Batched;
 
 use super::Direction;
 use super::tally::{Tally, Vote};
+use crate::accounts::{Caller, gate};
 use crate::events::Event;
-use crate::features::accounts::{Caller, gate};
-use crate::features::posts::access;
-use crate::features::{Services, Transaction};
-use crate::platform::error::{Mistake, Result};
-use crate::platform::rate_limit::Limit;
-use crate::platform::store::Batched;
+use crate::posts::access;
+use crate::{Services, Transaction};
 
 const PER_MEMBER: Limit = Limit { name: "vote", attempts: 300, per: Duration::from_secs(60) };
 

@@ -2,18 +2,19 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use async_trait::async_trait;
 use entity::vote::{Column, Entity};
 use entity::{MemberId, PostId, post};
+use platform::cache::{Amended, Cache, Scope};
+use platform::db::{Dialect, each_key};
+use platform::error::Result;
+use platform::store::Lookup;
 use sea_orm::sea_query::{Expr, ExprTrait};
 use sea_orm::{ColumnTrait, DatabaseConnection, EntityTrait, QueryFilter, QuerySelect, QueryTrait};
 
 use super::Direction;
 use crate::events::{Event, Subject, VOTE_BLOCK, start_of_vote_block};
-use crate::features::posts::lookups::PostById;
-use crate::platform::cache::{Amended, Cache, Scope};
-use crate::platform::db::{Dialect, each_key};
-use crate::platform::error::Result;
-use crate::platform::store::Lookup;
+use crate::posts::lookups::PostById;
 
 /// A member's votes on one block of post ids. The posts of a page or a thread are close in id, and
 /// most have no vote by the viewer, so one small entry answers for many.
@@ -61,6 +62,7 @@ pub fn amend(event: &Event, cache: &Cache) -> Vec<Amended> {
     row.into_iter().chain(votes).collect()
 }
 
+#[async_trait]
 impl Lookup for VotesNear {
     type Value = Votes;
 

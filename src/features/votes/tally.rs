@@ -6,16 +6,16 @@ use entity::post::{self, Kind};
 use entity::reputation_change::Reason;
 use entity::vote::{Column, Entity, Model};
 use entity::{MemberId, PostId};
+use platform::db::{Dialect, Keyed};
+use platform::error::Result;
 use sea_orm::sea_query::OnConflict;
 use sea_orm::{EntityTrait, IntoActiveModel};
 
 use super::Direction;
+use crate::Transaction;
+use crate::accounts::reputation::{self, Gain};
 use crate::events::Event;
-use crate::features::Transaction;
-use crate::features::accounts::reputation::{self, Gain};
-use crate::features::posts::rows;
-use crate::platform::db::{Dialect, Keyed};
-use crate::platform::error::Result;
+use crate::posts::rows;
 
 #[derive(Clone, Copy)]
 pub struct Vote {

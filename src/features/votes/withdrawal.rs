@@ -4,15 +4,15 @@ use std::time::Duration;
 
 use entity::vote::{Column, Entity};
 use entity::{MemberId, PostId, post, set_aside_vote};
+use platform::clock::millis;
+use platform::db::Dialect;
+use platform::error::Result;
 use sea_orm::sea_query::OnConflict;
 use sea_orm::{ColumnTrait, EntityTrait, IntoActiveModel, QueryFilter, QuerySelect};
 
 use super::Direction;
 use super::tally::{Tally, Vote};
-use crate::features::Transaction;
-use crate::platform::clock::millis;
-use crate::platform::db::Dialect;
-use crate::platform::error::Result;
+use crate::Transaction;
 
 const SETTLED_AFTER: Duration = Duration::from_secs(30 * 24 * 3600);
 const AT_ONCE: u64 = 30;

@@ -2,22 +2,23 @@
 
 use std::time::Duration;
 
+use async_trait::async_trait;
+use content::text;
 use entity::webhook;
 use entity::webhook_delivery::{ActiveModel, Column, Entity, Model, State};
+use platform::clock::millis;
+use platform::db::Dialect;
+use platform::digest::random_hex;
+use platform::error::{Mistake, Result};
+use platform::store::{Action, Errand, Handler};
 use sea_orm::{ColumnTrait, EntityTrait, IntoActiveModel, QueryFilter, Set};
 use serde::{Deserialize, Serialize};
 
 use super::{PER_ADMINISTRATOR, endpoints, message};
-use crate::content::text;
+use crate::accounts::{Caller, gate};
 use crate::events::Event;
-use crate::features::accounts::{Caller, gate};
-use crate::features::export::Spelling;
-use crate::features::{Services, Store, Transaction};
-use crate::platform::clock::millis;
-use crate::platform::db::Dialect;
-use crate::platform::digest::random_hex;
-use crate::platform::error::{Mistake, Result};
-use crate::platform::store::{Action, Errand, Handler};
+use crate::export::Spelling;
+use crate::{Services, Store, Transaction};
 
 /// Before each attempt: two days in all.
 const WAITS_IN_SECONDS: [u64; 9] = [0, 5, 60, 300, 1800, 7200, 18_000, 50_400, 86_400];
@@ -123,6 +124,7 @@ struct Record {
     is_gone: bool,
 }
 
+#[async_trait]
 impl Action<Event> for Record {
     type Output = ();
 
@@ -158,6 +160,7 @@ pub async fn resend(services: &Services, caller: &Caller, delivery: Option<i64>)
 
 struct Resend(Option<i64>);
 
+#[async_trait]
 impl Action<Event> for Resend {
     type Output = Model;
 
@@ -184,6 +187,7 @@ pub async fn prune(store: &Store) -> Result<()> {
 
 struct PruneOld;
 
+#[async_trait]
 impl Action<Event> for PruneOld {
     type Output = bool;
 

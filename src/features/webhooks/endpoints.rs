@@ -1,22 +1,23 @@
 //! Adding, changing and deleting webhooks.
 
+use async_trait::async_trait;
+use content::client_key;
 use entity::MemberId;
 use entity::webhook::{ActiveModel, Column, Entity, Model};
 use entity::webhook_delivery::Topic;
+use platform::db::Dialect;
+use platform::error::{Checklist, Mistake, MistakeKind, Result};
+use platform::store::Action;
+use platform::web;
+use platform::webhook::new_secret;
 use sea_orm::{ActiveModelTrait, EntityTrait, IntoActiveModel, NotSet, Set};
 use url::Url;
 
 use super::PER_ADMINISTRATOR;
-use crate::content::client_key;
+use crate::accounts::{Caller, gate};
+use crate::audit::{self, Act, Target};
 use crate::events::Event;
-use crate::features::accounts::{Caller, gate};
-use crate::features::audit::{self, Act, Target};
-use crate::features::{Services, Transaction};
-use crate::platform::db::Dialect;
-use crate::platform::error::{Checklist, Mistake, MistakeKind, Result};
-use crate::platform::store::Action;
-use crate::platform::web;
-use crate::platform::webhook::new_secret;
+use crate::{Services, Transaction};
 
 pub const MAX_WEBHOOKS: usize = 20;
 const MAX_URL_LENGTH: usize = 2000;
@@ -79,6 +80,7 @@ struct Create {
     client_key: Option<String>,
 }
 
+#[async_trait]
 impl Action<Event> for Create {
     type Output = Model;
 
@@ -150,6 +152,7 @@ struct Update {
     secret: Option<String>,
 }
 
+#[async_trait]
 impl Action<Event> for Update {
     type Output = Model;
 
@@ -181,6 +184,7 @@ struct Delete {
     id: Option<i64>,
 }
 
+#[async_trait]
 impl Action<Event> for Delete {
     type Output = i64;
 

@@ -2,23 +2,24 @@
 
 use std::collections::HashMap;
 
+use async_trait::async_trait;
 use entity::webhook;
 use entity::webhook_delivery::{Column, Entity, Model, State};
+use platform::cache::Scope;
+use platform::db::each_key;
+use platform::error::Result;
+use platform::page::{self, Listing, Page, Window};
+use platform::store::Lookup;
 use sea_orm::sea_query::ExprTrait;
 use sea_orm::{
     ColumnTrait, DatabaseConnection, EntityTrait, Order, QueryFilter, QueryOrder, QueryTrait,
 };
 
-use crate::platform::cache::Scope;
-use crate::platform::db::each_key;
-use crate::platform::error::Result;
-use crate::platform::page::{self, Listing, Page, Window};
-use crate::platform::store::Lookup;
-
 /// The oldest first.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct AllWebhooks;
 
+#[async_trait]
 impl Lookup for AllWebhooks {
     type Value = Vec<webhook::Model>;
 
@@ -40,6 +41,7 @@ pub struct DeliveryPage {
     pub window: Window,
 }
 
+#[async_trait]
 impl Lookup for DeliveryPage {
     type Value = Page;
 
@@ -60,4 +62,4 @@ impl Lookup for DeliveryPage {
     }
 }
 
-crate::row_by_id!(DeliveryById(i64) => Entity, Column::Id, Model);
+platform::row_by_id!(DeliveryById(i64) => Entity, Column::Id, Model);

@@ -1,18 +1,18 @@
 //! The body of a delivery. It tells only what a visitor could read as it is sent.
 
+use content::html;
 use entity::post::Kind;
 use entity::webhook_delivery::{Model, Topic};
 use entity::{MemberId, PostId, post};
+use platform::clock;
+use platform::error::Result;
 use serde_json::{Value, json};
 
-use crate::content::html;
+use crate::Services;
+use crate::accounts::members::MemberById;
 use crate::events::Event;
-use crate::features::Services;
-use crate::features::accounts::members::MemberById;
-use crate::features::export::Spelling;
-use crate::features::posts::lookups::{PostById, Text, TextOf, Version};
-use crate::platform::clock;
-use crate::platform::error::Result;
+use crate::export::Spelling;
+use crate::posts::lookups::{PostById, Text, TextOf, Version};
 
 const EXCERPT_LENGTH: usize = 500;
 

@@ -6,7 +6,8 @@ pub mod endpoints;
 pub mod lookups;
 mod message;
 
+use platform::rate_limit::{HOUR, Limit};
+
 pub use self::delivery::{HANDLER, deliver, prune, resend};
-use crate::platform::rate_limit::{HOUR, Limit};
 
 const PER_ADMINISTRATOR: Limit = Limit { name: "webhook", attempts: 1000, per: HOUR };

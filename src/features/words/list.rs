@@ -2,17 +2,17 @@
 
 use std::collections::BTreeMap;
 
+use content::words;
 use entity::word::{ActiveModel, Column, Entity, Model, Rule};
+use platform::db::{Dialect, contains};
+use platform::error::{Mistake, Result};
+use platform::page::{FreshList, Listing, Window};
 use sea_orm::sea_query::OnConflict;
 use sea_orm::{
     ColumnTrait, EntityTrait, NotSet, Order, PaginatorTrait, QueryFilter, QueryTrait, Set,
 };
 
-use crate::content::words;
-use crate::features::Transaction;
-use crate::platform::db::{Dialect, contains};
-use crate::platform::error::{Mistake, Result};
-use crate::platform::page::{FreshList, Listing, Window};
+use crate::Transaction;
 
 const MAX_WORDS: u64 = 500_000;
 
@@ -28,7 +28,7 @@ impl Words {
 }
 
 /// Gives the words this rule, or with none takes them off the list. Returns their rows.
-/// Follow with [`note_words_changed`](crate::features::settings::note_words_changed).
+/// Follow with [`note_words_changed`](crate::settings::note_words_changed).
 pub async fn set(tx: &Transaction, Words(words): &Words, rule: Option<Rule>) -> Result<Vec<Model>> {
     let Some(rule) = rule else {
         return Ok(Entity::delete_many()
@@ -83,7 +83,7 @@ impl FreshList for WordPage {
     }
 }
 
-crate::row_by_id!(
+platform::row_by_id!(
     /// For administrators alone.
     WordById(i64) => Entity, Column::Id, Model
 );

@@ -5,14 +5,14 @@ mod screen;
 
 use std::sync::Arc;
 
+use content::words::{Filter, Rule};
 use entity::word::{self, Entity};
+use platform::error::{Error, Result};
 use sea_orm::EntityTrait;
 use tokio::sync::Mutex;
 
 pub use self::screen::Screen;
-use crate::content::words::{Filter, Rule};
-use crate::features::{Services, settings};
-use crate::platform::error::{Error, Result};
+use crate::{Services, settings};
 
 /// The list as a matcher, with the version that it was made from. It is too costly to leave to the cache.
 #[derive(Default)]

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::content::markdown::{self, Dialect};
-use crate::content::text;
-use crate::content::words::{Filter, Hit, Rule, Screened};
+use content::markdown::{self, Dialect};
+use content::text;
+use content::words::{Filter, Hit, Rule, Screened};
 
 /// For one form.
 pub struct Screen {

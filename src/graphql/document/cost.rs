@@ -5,11 +5,11 @@ use apollo_compiler::ast::Value;
 use apollo_compiler::executable::{Field, Operation, Selection, SelectionSet};
 use async_graphql::{Name, Variables};
 use async_graphql_value::ConstValue;
+use features::stats::MAX_LISTED_DAYS;
+use platform::error::{Error, Result};
+use platform::page::{DEFAULT_SIZE, MAX_SIZE};
 
 use super::variables;
-use crate::features::stats::MAX_LISTED_DAYS;
-use crate::platform::error::{Error, Result};
-use crate::platform::page::{DEFAULT_SIZE, MAX_SIZE};
 
 pub const MAX_COST: u64 = 50_000;
 const MUTATION_COST: u64 = 500;

@@ -6,11 +6,11 @@ use std::collections::{HashMap, HashSet};
 use apollo_compiler::ast::{Argument, DirectiveList, Value};
 use apollo_compiler::executable::{Field, Selection, SelectionSet};
 use apollo_compiler::{ExecutableDocument, Name, Node};
+use platform::error::{Error, Result};
 
 use super::cost::points;
 use super::validation::SCHEMA;
 use super::{bad_input, variables};
-use crate::platform::error::{Error, Result};
 
 /// Fields and fragments both count as a level.
 const MAX_DEPTH: usize = 32;

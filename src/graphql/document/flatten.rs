@@ -14,6 +14,7 @@ use async_graphql::parser::types::{
 };
 use async_graphql::{Name, Pos, Positioned, Variables};
 use async_graphql_value::{ConstValue, Value};
+use platform::error::{Error, Result};
 
 use super::bad_input;
 use super::cost::points;
@@ -21,7 +22,6 @@ use super::expansion::{NODE_BYTES, check_repeats};
 use super::identity::numbered;
 use super::input::Input;
 use super::validation::SCHEMA;
-use crate::platform::error::{Error, Result};
 
 type Implementers = apollo_compiler::collections::HashMap<
     apollo_compiler::Name,

@@ -5,8 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use async_graphql::parser::types::SelectionSet;
 use async_graphql::{Pos, Positioned, Variables};
-
-use crate::platform::digest::sha256_hex;
+use platform::digest::sha256_hex;
 
 pub fn next_serial() -> u64 {
     static SERIALS: AtomicU64 = AtomicU64::new(0);

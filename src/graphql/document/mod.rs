@@ -18,6 +18,8 @@ use std::sync::Arc;
 
 use apollo_compiler::ExecutableDocument;
 use apollo_compiler::validation::Valid;
+use platform::digest::sha256_hex;
+use platform::error::Error;
 use quick_cache::sync::{Cache, DefaultLifecycle};
 use quick_cache::{OptionsBuilder, Weighter};
 
@@ -27,8 +29,6 @@ pub use self::operation::{Operation, Plan};
 pub use self::params::Params;
 use self::variables::VariableState;
 use super::Reply;
-use crate::platform::digest::sha256_hex;
-use crate::platform::error::Error;
 
 const MAX_TEXT_BYTES: usize = 64 << 10;
 /// For documents, and again for plans. Apart from the cache of rows, so that a flood of

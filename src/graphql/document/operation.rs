@@ -8,14 +8,14 @@ use async_graphql::parser::types::{
 };
 use async_graphql::{Name, Request, Variables};
 use async_graphql_value::{ConstValue, Value};
+use content::text;
+use platform::digest::sha256_hex;
+use platform::error::Result;
+use platform::page::DEFAULT_SIZE;
 
 use super::cost::Estimate;
 use super::flatten::{flatten, unplaced};
 use super::{Document, QueryId, identity, variables};
-use crate::content::text;
-use crate::platform::digest::sha256_hex;
-use crate::platform::error::Result;
-use crate::platform::page::DEFAULT_SIZE;
 
 /// Below this cost, an estimate that is no guess keeps the work small enough without a meter.
 const MAX_UNMETERED_COST: u64 = 5_000;

@@ -1,11 +1,11 @@
 //! A request as GraphQL over HTTP and over WebSocket both spell it.
 
 use apollo_compiler::response::JsonMap;
+use content::text::shorten;
+use platform::error::{Error, Result};
 use serde::Deserialize;
 
 use super::bad_input;
-use crate::content::text::shorten;
-use crate::platform::error::{Error, Result};
 
 /// A value takes about 100 bytes once it is parsed, and as few as 2 in JSON.
 const MAX_JSON_VALUES: usize = 20_000;

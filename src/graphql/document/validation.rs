@@ -8,10 +8,10 @@ use apollo_compiler::validation::{Valid, WithErrors};
 use apollo_compiler::{ExecutableDocument, Schema, introspection};
 use apollo_parser::{Lexer, TokenKind};
 use async_graphql::{Pos, ServerError};
+use platform::error::{Error, Result};
 
 use super::expansion;
-use crate::graphql::{Reply, sdl};
-use crate::platform::error::{Error, Result};
+use crate::{Reply, sdl};
 
 /// Room for the deepest allowed selection to take a nested argument.
 const MAX_BRACKETS: usize = 40;

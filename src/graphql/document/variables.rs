@@ -5,11 +5,11 @@ use apollo_compiler::request::coerce_variable_values;
 use apollo_compiler::response::{JsonMap, JsonValue};
 use async_graphql::{Name, Variables};
 use async_graphql_value::ConstValue;
+use content::text::shorten;
+use platform::error::Result;
 
 use super::bad_input;
 use super::validation::SCHEMA;
-use crate::content::text::shorten;
-use crate::platform::error::Result;
 
 /// The declared variables that have a value, with defaults filled in.
 pub fn coerce(operation: &Operation, mut given: JsonMap) -> Result<Variables> {

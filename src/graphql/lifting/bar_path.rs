@@ -3,15 +3,15 @@
 use async_graphql::{Context, Enum, ID, InputObject, Object, SimpleObject};
 use entity::bar_path::Model;
 use entity::upload;
+use features::Site;
+use features::lifting::bar_paths::{self, Plate};
+use features::lifting::tracking::{Point, Repetition};
+use features::media::lookups::UploadById;
+use platform::error::Result;
 
-use crate::features::Site;
-use crate::features::lifting::bar_paths::{self, Plate};
-use crate::features::lifting::tracking::{Point, Repetition};
-use crate::features::media::lookups::UploadById;
-use crate::graphql::context::{Execution, translated};
-use crate::graphql::id;
-use crate::graphql::types::{DateTime, Image, Nullable, related, upload_json, wraps};
-use crate::platform::error::Result;
+use crate::context::{Execution, translated};
+use crate::id;
+use crate::types::{DateTime, Image, Nullable, related, upload_json, wraps};
 
 /// The answer to a video's upload, with the names of the GraphQL type.
 pub fn video_json(site: &Site, row: &Model, frame: &upload::Model) -> serde_json::Value {

@@ -3,19 +3,19 @@
 use std::sync::Arc;
 
 use async_graphql::{Context, ID, InputObject, Object, SimpleObject, Subscription};
+use features::lifting::bar_paths::{self, BarPathById, BarPathPage, Plate};
 use futures_util::{Stream, stream};
+use platform::error::Result;
 
 use super::bar_path::{BarPath, PlateBox};
 use super::{admitted, is_on};
-use crate::features::lifting::bar_paths::{self, BarPathById, BarPathPage, Plate};
-use crate::graphql::connection::{BarPathConnection, List};
-use crate::graphql::context::Execution;
-use crate::graphql::id;
-use crate::graphql::live::Gauge;
-use crate::graphql::mutations::{UserError, settle};
-use crate::graphql::subscription::is_reading;
-use crate::graphql::types::Nullable;
-use crate::platform::error::Result;
+use crate::connection::{BarPathConnection, List};
+use crate::context::Execution;
+use crate::id;
+use crate::live::Gauge;
+use crate::mutations::{UserError, settle};
+use crate::subscription::is_reading;
+use crate::types::Nullable;
 
 async fn own(ctx: &Context<'_>, id: &str) -> Result<Option<BarPath>> {
     let execution = admitted(ctx)?;

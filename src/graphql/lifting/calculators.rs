@@ -1,11 +1,11 @@
 //! Sums that store nothing.
 
 use async_graphql::{Context, Object, SimpleObject};
+use features::lifting::formulas::{self, brzycki, epley};
+use platform::error::Error;
 
 use super::{Sex, WeightUnit, admitted, is_on};
-use crate::features::lifting::formulas::{self, brzycki, epley};
-use crate::graphql::types::Nullable;
-use crate::platform::error::Error;
+use crate::types::Nullable;
 
 /// The most that a lifter could lift once, by two formulas. Weights have two decimals.
 #[derive(SimpleObject)]

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use async_graphql::{Context, Enum, Object, SimpleObject};
 use entity::MemberId;
 use entity::lift_standing::Measure;
+use features::accounts::members::MemberById;
+use features::lifting::board::{self, BestOf, Board, BoardPage, RankOf};
+use platform::error::Result;
 
 use super::{Lift, Sex, WeightUnit, admitted, is_on};
-use crate::features::accounts::members::MemberById;
-use crate::features::lifting::board::{self, BestOf, Board, BoardPage, RankOf};
-use crate::graphql::connection::{List, PageInfo, Slice};
-use crate::graphql::context::Execution;
-use crate::graphql::types::{Nullable, User, related};
-use crate::platform::error::Result;
+use crate::connection::{List, PageInfo, Slice};
+use crate::context::Execution;
+use crate::types::{Nullable, User, related};
 
 /// What a strength leaderboard ranks by.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Enum)]

@@ -4,16 +4,16 @@ use std::sync::Arc;
 
 use async_graphql::{Context, Enum, ID, InputObject, Object, SimpleObject};
 use entity::lift::Model;
+use features::accounts::members::MemberById;
+use features::lifting::lifts::{self, Claim, LiftById, LiftPage};
+use platform::error::Result;
 
 use super::{Sex, WeightUnit, admitted, is_on};
-use crate::features::accounts::members::MemberById;
-use crate::features::lifting::lifts::{self, Claim, LiftById, LiftPage};
-use crate::graphql::connection::{LiftConnection, List};
-use crate::graphql::context::{Execution, Fact};
-use crate::graphql::id::{self, GlobalId};
-use crate::graphql::mutations::{UserError, settle};
-use crate::graphql::types::{DateTime, Nullable, User, related, wraps};
-use crate::platform::error::Result;
+use crate::connection::{LiftConnection, List};
+use crate::context::{Execution, Fact};
+use crate::id::{self, GlobalId};
+use crate::mutations::{UserError, settle};
+use crate::types::{DateTime, Nullable, User, related, wraps};
 
 /// One of the three lifts of powerlifting.
 #[derive(Clone, Copy, PartialEq, Eq, Enum)]

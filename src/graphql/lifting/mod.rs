@@ -8,13 +8,13 @@ mod leaderboard;
 mod lift;
 
 use async_graphql::{Context, Enum, MergedObject};
+use features::lifting;
+use platform::error::Result;
 
 pub use self::bar_path::{BarPath, video_json};
 pub use self::bar_path_roots::BarPathSubscriptions;
 pub use self::lift::Lift;
 use super::context::Execution;
-use crate::features::lifting;
-use crate::platform::error::Result;
 
 #[derive(Default, MergedObject)]
 pub struct LiftingQueries(

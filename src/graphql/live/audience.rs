@@ -4,17 +4,17 @@ use std::collections::{BTreeSet, HashMap, VecDeque};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use features::events::Event;
 use futures_util::future::try_join_all;
 use parking_lot::Mutex;
+use platform::budget::Budget;
+use platform::error::Result;
 
 use super::subscriber::{Payload, Subscriber};
 use super::{Closing, Moment};
-use crate::events::Event;
-use crate::graphql::context::{Fact, Standpoint};
-use crate::graphql::loaders::Loaders;
-use crate::graphql::{Executor, Operation};
-use crate::platform::budget::Budget;
-use crate::platform::error::Result;
+use crate::context::{Fact, Standpoint};
+use crate::loaders::Loaders;
+use crate::{Executor, Operation};
 
 const MAX_QUEUED_EVENTS: usize = 10_000;
 /// An audience is interrupted when an event has waited this long.

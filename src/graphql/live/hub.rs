@@ -5,7 +5,11 @@ use std::hash::Hash;
 use std::sync::Arc;
 use std::time::Duration;
 
+use features::events::Event;
 use parking_lot::Mutex;
+use platform::budget::Reservation;
+use platform::error::Error;
+use platform::store::{Listener, Recorded};
 use tokio::sync::OwnedSemaphorePermit;
 use tokio_util::task::AbortOnDropHandle;
 
@@ -13,11 +17,7 @@ use super::audience::Audience;
 use super::presence::Counts;
 use super::subscriber::Subscriber;
 use super::{Closing, Gauge, Interest, Mailbox, Moment, Topic};
-use crate::events::Event;
-use crate::graphql::{Client, Executor, Operation, Reply};
-use crate::platform::budget::Reservation;
-use crate::platform::error::Error;
-use crate::platform::store::{Listener, Recorded};
+use crate::{Client, Executor, Operation, Reply};
 
 const TICK: Duration = Duration::from_millis(500);
 /// Each subscriber's count is a few statements of its own.

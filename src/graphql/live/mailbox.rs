@@ -5,9 +5,8 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use parking_lot::Mutex;
+use platform::budget::Reservation;
 use tokio::sync::Notify;
-
-use crate::platform::budget::Reservation;
 
 /// A reader that falls this far behind is dropped.
 pub(super) const MAX_BYTES: usize = 4 << 20;

@@ -7,12 +7,13 @@ mod presence;
 mod subscriber;
 mod topic;
 
+use features::events::Event;
+use platform::store::Recorded;
+
 pub use self::hub::{Hub, Registration, Subscription};
 pub use self::mailbox::{Closing, Letter, Mailbox};
 pub use self::presence::Presence;
 pub use self::topic::{Gauge, Topic};
-use crate::events::Event;
-use crate::platform::store::Recorded;
 
 pub struct Interest {
     pub topic: Topic,

@@ -3,16 +3,16 @@
 use std::sync::Arc;
 
 use bytes::Bytes;
+use content::translation::Language;
+use features::accounts::Caller;
 use parking_lot::Mutex;
+use platform::budget::Budget;
+use platform::error::Result;
 
 use super::mailbox::{LETTER_OVERHEAD, MAX_BYTES};
 use super::{Closing, Letter, Mailbox, Moment};
-use crate::content::translation::Language;
-use crate::features::accounts::Caller;
-use crate::graphql::context::Occasion;
-use crate::graphql::{Executor, Operation, Reply};
-use crate::platform::budget::Budget;
-use crate::platform::error::Result;
+use crate::context::Occasion;
+use crate::{Executor, Operation, Reply};
 
 pub struct Subscriber {
     pub id: Arc<str>,

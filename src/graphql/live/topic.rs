@@ -2,8 +2,7 @@
 
 use entity::post::Kind;
 use entity::{MemberId, PostId};
-
-use crate::events::{Event, Stream};
+use features::events::{Event, Stream};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Topic {

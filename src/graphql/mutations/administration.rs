@@ -1,13 +1,13 @@
 use std::sync::Arc;
 
 use async_graphql::{Context, InputObject, Object, SimpleObject};
+use features::moderation::administration::{self, SettingChanges};
+use platform::error::Result;
 
 use super::{UserError, settle};
-use crate::features::moderation::administration::{self, SettingChanges};
-use crate::graphql::context::Execution;
-use crate::graphql::staff::admin::{HotFormula, SiteSettings, Word, WordRule};
-use crate::graphql::types::Announcement;
-use crate::platform::error::Result;
+use crate::context::Execution;
+use crate::staff::admin::{HotFormula, SiteSettings, Word, WordRule};
+use crate::types::Announcement;
 
 /// What is left out or null stays as it is.
 #[derive(InputObject)]

@@ -1,13 +1,13 @@
 use std::sync::Arc;
 
 use async_graphql::{Context, ID, InputObject, Object, SimpleObject};
+use features::follows;
+use platform::error::Result;
 
 use super::{UserError, settle};
-use crate::features::follows;
-use crate::graphql::context::Execution;
-use crate::graphql::id::GlobalId;
-use crate::graphql::types::{Followable, User, followable};
-use crate::platform::error::Result;
+use crate::context::Execution;
+use crate::id::GlobalId;
+use crate::types::{Followable, User, followable};
 
 /// Something to follow.
 #[derive(InputObject)]

@@ -2,14 +2,14 @@ use std::sync::Arc;
 
 use async_graphql::{Context, ID, InputObject, Object, SimpleObject};
 use entity::MessageId;
+use features::messages::lookups::Envelope;
+use features::messages::{self, Side};
+use platform::error::Result;
 
 use super::{UserError, settle};
-use crate::features::messages::lookups::Envelope;
-use crate::features::messages::{self, Side};
-use crate::graphql::context::Execution;
-use crate::graphql::id::GlobalId;
-use crate::graphql::types::{Conversation, Message, Viewer, related};
-use crate::platform::error::Result;
+use crate::context::Execution;
+use crate::id::GlobalId;
+use crate::types::{Conversation, Message, Viewer, related};
 
 /// A new private message.
 #[derive(InputObject)]

@@ -16,10 +16,10 @@ use std::sync::Arc;
 
 use async_graphql::{Context, Enum, MergedObject, Object, SimpleObject};
 use entity::{MemberId, member};
+use platform::error::{Error, Mistake, Result};
 
 use super::context::{Execution, translated};
 use super::types::{User, Viewer};
-use crate::platform::error::{Error, Mistake, Result};
 
 /// Everything that can be changed.
 #[derive(Default, MergedObject)]
@@ -61,7 +61,7 @@ impl UserError {
 
 /// The kind of a mistake.
 #[derive(Clone, Copy, PartialEq, Eq, Enum)]
-#[graphql(remote = "crate::platform::error::MistakeKind")]
+#[graphql(remote = "platform::error::MistakeKind")]
 enum UserErrorCode {
     /// The value breaks a rule, which the message states.
     Invalid,

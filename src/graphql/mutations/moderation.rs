@@ -2,19 +2,19 @@ use std::sync::Arc;
 
 use async_graphql::{Context, Enum, ID, InputObject, MaybeUndefined, Object, SimpleObject};
 use entity::PostId;
+use features::moderation::cases::Subject;
+use features::moderation::sanctions::{self, Sanction};
+use features::moderation::{post_acts, reports, usernames, verdicts};
+use features::posts::marks::Marks;
+use features::posts::revisions::EarlierRevision;
+use platform::error::Result;
 
 use super::{UserError, UserPayload, settle};
-use crate::features::moderation::cases::Subject;
-use crate::features::moderation::sanctions::{self, Sanction};
-use crate::features::moderation::{post_acts, reports, usernames, verdicts};
-use crate::features::posts::marks::Marks;
-use crate::features::posts::revisions::EarlierRevision;
-use crate::graphql::context::Execution;
-use crate::graphql::id::{self, GlobalId};
-use crate::graphql::staff::record::PostRecord;
-use crate::graphql::staff::review::{ReportReason, Staff};
-use crate::graphql::types::{Question, Revision};
-use crate::platform::error::Result;
+use crate::context::Execution;
+use crate::id::{self, GlobalId};
+use crate::staff::record::PostRecord;
+use crate::staff::review::{ReportReason, Staff};
+use crate::types::{Question, Revision};
 
 /// A complaint. A second one about the same thing replaces the first.
 #[derive(InputObject)]

@@ -1,11 +1,11 @@
 use async_graphql::{Context, ID, InputObject, Object};
+use features::notifications::{self, Selection};
+use platform::error::{Error, Result};
 
 use super::ViewerPayload;
-use crate::features::notifications::{self, Selection};
-use crate::graphql::context::Execution;
-use crate::graphql::id::GlobalId;
-use crate::graphql::types::NotificationKind;
-use crate::platform::error::{Error, Result};
+use crate::context::Execution;
+use crate::id::GlobalId;
+use crate::types::NotificationKind;
 
 /// Which notifications were read. With neither field, all of them.
 #[derive(InputObject)]

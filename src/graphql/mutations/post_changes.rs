@@ -1,16 +1,16 @@
 use std::sync::Arc;
 
 use async_graphql::{Context, ID, InputObject, Object, SimpleObject};
+use features::posts::accept::{self, Acceptance};
+use features::posts::edit::{self, Changes};
+use features::posts::lookups::PostById;
+use features::posts::removal;
+use platform::error::Result;
 
 use super::{UserError, settle};
-use crate::features::posts::accept::{self, Acceptance};
-use crate::features::posts::edit::{self, Changes};
-use crate::features::posts::lookups::PostById;
-use crate::features::posts::removal;
-use crate::graphql::context::Execution;
-use crate::graphql::id::GlobalId;
-use crate::graphql::types::{Answer, Commentable, DeletedPost, Post, related};
-use crate::platform::error::Result;
+use crate::context::Execution;
+use crate::id::GlobalId;
+use crate::types::{Answer, Commentable, DeletedPost, Post, related};
 
 /// New text for a post. What is left out or null stays as it is.
 #[derive(InputObject)]

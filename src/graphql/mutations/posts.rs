@@ -2,13 +2,13 @@ use std::sync::Arc;
 
 use async_graphql::{Context, ID, InputObject, Object, SimpleObject};
 use entity::post::Model;
+use features::posts::{self, Form, Target};
+use platform::error::Result;
 
 use super::{UserError, settle};
-use crate::features::posts::{self, Form, Target};
-use crate::graphql::context::Execution;
-use crate::graphql::id::GlobalId;
-use crate::graphql::types::{Answer, Comment, Question};
-use crate::platform::error::Result;
+use crate::context::Execution;
+use crate::id::GlobalId;
+use crate::types::{Answer, Comment, Question};
 
 /// A new question.
 #[derive(InputObject)]

@@ -3,15 +3,15 @@
 use std::sync::Arc;
 
 use async_graphql::{Context, ID, InputObject, Object, SimpleObject};
+use features::bookmarks;
+use features::posts::{tags, views};
+use platform::error::Result;
 
 use super::post_changes::PostPayload;
 use super::{UserError, settle};
-use crate::features::bookmarks;
-use crate::features::posts::{tags, views};
-use crate::graphql::context::Execution;
-use crate::graphql::id::GlobalId;
-use crate::graphql::types::Tag;
-use crate::platform::error::Result;
+use crate::context::Execution;
+use crate::id::GlobalId;
+use crate::types::Tag;
 
 /// A post to save.
 #[derive(InputObject)]

@@ -1,13 +1,13 @@
 use std::sync::Arc;
 
 use async_graphql::{Context, ID, InputObject, Object, SimpleObject};
+use features::votes;
+use platform::error::Result;
 
 use super::{UserError, settle};
-use crate::features::votes;
-use crate::graphql::context::Execution;
-use crate::graphql::id::GlobalId;
-use crate::graphql::types::{Votable, VoteDirection};
-use crate::platform::error::Result;
+use crate::context::Execution;
+use crate::id::GlobalId;
+use crate::types::{Votable, VoteDirection};
 
 /// A vote to set.
 #[derive(InputObject)]

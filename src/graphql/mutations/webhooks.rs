@@ -3,13 +3,13 @@ use std::sync::Arc;
 use async_graphql::{Context, ID, InputObject, Object, SimpleObject};
 use entity::webhook;
 use entity::webhook_delivery::Topic;
+use features::webhooks::{self, endpoints};
+use platform::error::Result;
 
 use super::{UserError, settle};
-use crate::features::webhooks::{self, endpoints};
-use crate::graphql::context::Execution;
-use crate::graphql::id;
-use crate::graphql::staff::webhook::{Webhook, WebhookDelivery, WebhookEvent};
-use crate::platform::error::Result;
+use crate::context::Execution;
+use crate::id;
+use crate::staff::webhook::{Webhook, WebhookDelivery, WebhookEvent};
 
 /// A new webhook.
 #[derive(InputObject)]

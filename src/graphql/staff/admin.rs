@@ -4,25 +4,23 @@ use std::sync::Arc;
 
 use async_graphql::{Context, Enum, ID, Object};
 use entity::{MemberId, PostId, member, word};
+use features::accounts::credentials::CredentialOf;
+use features::accounts::members::MemberById;
+use features::moderation::directory::{MemberPage, PostPage};
+use features::posts::withholding::AnyPost;
+use features::settings::{self, Settings};
+use features::webhooks::lookups::AllWebhooks;
+use features::words::list::{WordById, WordPage};
+use platform::error::Result;
 
 use super::by_id;
 use super::record::PostState;
 use super::review::member_filter;
 use super::webhook::Webhook;
-use crate::features::accounts::credentials::CredentialOf;
-use crate::features::accounts::members::MemberById;
-use crate::features::moderation::directory::{MemberPage, PostPage};
-use crate::features::posts::withholding::AnyPost;
-use crate::features::settings::{self, Settings};
-use crate::features::webhooks::lookups::AllWebhooks;
-use crate::features::words::list::{WordById, WordPage};
-use crate::graphql::connection::{
-    List, MemberRecordConnection, PostRecordConnection, WordConnection,
-};
-use crate::graphql::context::Execution;
-use crate::graphql::id;
-use crate::graphql::types::{Nullable, PostKind, Role, User, wraps};
-use crate::platform::error::Result;
+use crate::connection::{List, MemberRecordConnection, PostRecordConnection, WordConnection};
+use crate::context::Execution;
+use crate::id;
+use crate::types::{Nullable, PostKind, Role, User, wraps};
 
 pub struct Admin;
 

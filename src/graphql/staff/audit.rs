@@ -1,12 +1,12 @@
 use async_graphql::{Context, Enum, ID, Object};
 use entity::audit_entry::{Act, Model};
+use features::accounts::members::MemberById;
+use features::posts::withholding::AnyPost;
 
 use super::record::PostRecord;
-use crate::features::accounts::members::MemberById;
-use crate::features::posts::withholding::AnyPost;
-use crate::graphql::context::Execution;
-use crate::graphql::types::{DateTime, Nullable, User, related, wraps};
-use crate::graphql::{id, lifting};
+use crate::context::Execution;
+use crate::types::{DateTime, Nullable, User, related, wraps};
+use crate::{id, lifting};
 
 /// What a member of staff did.
 #[derive(Clone, Copy, PartialEq, Eq, Enum)]

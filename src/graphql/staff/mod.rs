@@ -9,6 +9,10 @@ pub mod webhook;
 
 use async_graphql::{Context, ID, Object};
 use entity::PostId;
+use features::posts::lookups::PostById;
+use features::posts::marks::FeaturedPage;
+use features::settings;
+use platform::error::Result;
 
 use self::admin::{Admin, SiteSettings};
 use self::record::PostRecord;
@@ -17,10 +21,6 @@ use super::connection::{List, QuestionConnection};
 use super::context::{Execution, Fact};
 use super::id::GlobalId;
 use super::types::Nullable;
-use crate::features::posts::lookups::PostById;
-use crate::features::posts::marks::FeaturedPage;
-use crate::features::settings;
-use crate::platform::error::Result;
 
 /// Any list that is in the order of its rows' ids.
 const fn by_id(label: &'static str) -> List {

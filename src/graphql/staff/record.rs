@@ -3,18 +3,16 @@ use std::sync::Arc;
 use async_graphql::{Context, Enum, ID, Object};
 use entity::PostId;
 use entity::post::Model;
+use features::accounts::members::MemberById;
+use features::posts::lookups::PostById;
+use features::posts::lookups::Text;
+use features::posts::tag_lookups::TagNamesOf;
+use features::posts::withholding::{AnyPost, ReasonOf};
+use platform::error::Result;
 
-use crate::features::accounts::members::MemberById;
-use crate::features::posts::lookups::PostById;
-use crate::features::posts::lookups::Text;
-use crate::features::posts::tag_lookups::TagNamesOf;
-use crate::features::posts::withholding::{AnyPost, ReasonOf};
-use crate::graphql::context::{Execution, Fact, translated};
-use crate::graphql::id::{self, GlobalId};
-use crate::graphql::types::{
-    DateTime, Nullable, Post, PostKind, Question, User, post_text, related, wraps,
-};
-use crate::platform::error::Result;
+use crate::context::{Execution, Fact, translated};
+use crate::id::{self, GlobalId};
+use crate::types::{DateTime, Nullable, Post, PostKind, Question, User, post_text, related, wraps};
 
 /// Whether a post is in sight, and if not, why.
 #[derive(Clone, Copy, PartialEq, Eq, Enum)]

@@ -5,22 +5,22 @@ use std::collections::BTreeSet;
 use async_graphql::{Context, Enum, ID, Object, Subscription};
 use entity::review_case::{Kind, Model};
 use entity::{PostId, report};
+use features::accounts::members::MemberById;
+use features::audit::{AuditPage, EntryById};
+use features::moderation::cases::quote_profile;
+use features::moderation::queue::{CaseById, CaseCount, CasePage, ReportsOf};
+use features::posts::withholding::AnyPost;
 use futures_util::{Stream, stream};
+use platform::error::{Error, Result};
 
 use super::by_id;
 use super::record::PostRecord;
-use crate::features::accounts::members::MemberById;
-use crate::features::audit::{AuditPage, EntryById};
-use crate::features::moderation::cases::quote_profile;
-use crate::features::moderation::queue::{CaseById, CaseCount, CasePage, ReportsOf};
-use crate::features::posts::withholding::AnyPost;
-use crate::graphql::connection::{AuditEntryConnection, ReviewCaseConnection};
-use crate::graphql::context::{Execution, Fact, translated};
-use crate::graphql::id::{self, GlobalId};
-use crate::graphql::live::Gauge;
-use crate::graphql::subscription::is_reading;
-use crate::graphql::types::{DateTime, Nullable, Revision, User, related, wraps};
-use crate::platform::error::{Error, Result};
+use crate::connection::{AuditEntryConnection, ReviewCaseConnection};
+use crate::context::{Execution, Fact, translated};
+use crate::id::{self, GlobalId};
+use crate::live::Gauge;
+use crate::subscription::is_reading;
+use crate::types::{DateTime, Nullable, Revision, User, related, wraps};
 
 /// What a filter's id names, which must be a member.
 pub fn member_filter(id: Option<ID>) -> Result<Option<entity::MemberId>> {

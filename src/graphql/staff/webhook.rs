@@ -1,14 +1,14 @@
 use async_graphql::{Context, Enum, ID, Object};
 use entity::webhook_delivery::{State, Topic};
 use entity::{MemberId, PostId, webhook, webhook_delivery};
+use features::webhooks::lookups::{DeliveryById, DeliveryPage};
+use platform::error::Result;
 use sea_orm::Iterable;
 
 use super::by_id;
-use crate::features::webhooks::lookups::{DeliveryById, DeliveryPage};
-use crate::graphql::connection::WebhookDeliveryConnection;
-use crate::graphql::id::{self, GlobalId};
-use crate::graphql::types::{DateTime, wraps};
-use crate::platform::error::Result;
+use crate::connection::WebhookDeliveryConnection;
+use crate::id::{self, GlobalId};
+use crate::types::{DateTime, wraps};
 
 /// What a webhook can be told of. A message's `type` spells it like `question.asked`.
 #[derive(Clone, Copy, PartialEq, Eq, Enum)]

@@ -1,17 +1,17 @@
 //! Counts of what is new, so that a list never moves under its reader.
 
 use async_graphql::{Context, Subscription};
+use features::posts::lists::NewerQuestions;
+use features::timeline::TimelinePage;
 use futures_util::{Stream, stream};
+use platform::error::Result;
+use platform::page::{MAX_SIZE, Window};
 
 use super::is_reading;
-use crate::features::posts::lists::NewerQuestions;
-use crate::features::timeline::TimelinePage;
-use crate::graphql::context::Execution;
-use crate::graphql::live::Gauge;
-use crate::graphql::query::{NEWEST, tag_filter};
-use crate::graphql::types::TIMELINE;
-use crate::platform::error::Result;
-use crate::platform::page::{MAX_SIZE, Window};
+use crate::context::Execution;
+use crate::live::Gauge;
+use crate::query::{NEWEST, tag_filter};
+use crate::types::TIMELINE;
 
 #[derive(Default)]
 pub struct FeedSubscriptions;

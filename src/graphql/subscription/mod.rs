@@ -6,13 +6,13 @@ mod personal;
 mod threads;
 
 use async_graphql::MergedSubscription;
+use features::events::Event;
+use platform::error::Result;
 
 use super::context::Execution;
 use super::id;
 use super::live::{Gauge, Interest, Moment, Topic};
 use super::staff::review::StaffSubscriptions;
-use crate::events::Event;
-use crate::platform::error::Result;
 
 /// Live events, over a WebSocket or multipart HTTP.
 #[derive(Default, MergedSubscription)]

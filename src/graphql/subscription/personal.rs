@@ -1,17 +1,17 @@
 use async_graphql::{Context, Subscription};
+use features::accounts::members::MemberById;
+use features::events::{self, Event};
+use features::messages::Side;
+use features::messages::lookups::MessageFor;
+use features::notifications::NotificationFor;
 use futures_util::{Stream, stream};
+use platform::error::Result;
 
 use super::{is_reading, step_of};
-use crate::events::{self, Event};
-use crate::features::accounts::members::MemberById;
-use crate::features::messages::Side;
-use crate::features::messages::lookups::MessageFor;
-use crate::features::notifications::NotificationFor;
-use crate::graphql::context::Execution;
-use crate::graphql::id::{self, GlobalId};
-use crate::graphql::live::{Gauge, Topic};
-use crate::graphql::types::{MessageEvent, NotificationEvent, User, Viewer, related};
-use crate::platform::error::Result;
+use crate::context::Execution;
+use crate::id::{self, GlobalId};
+use crate::live::{Gauge, Topic};
+use crate::types::{MessageEvent, NotificationEvent, User, Viewer, related};
 
 #[derive(Default)]
 pub struct PersonalSubscriptions;

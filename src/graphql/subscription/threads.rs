@@ -3,17 +3,17 @@ use std::sync::Arc;
 use async_graphql::{Context, ID, Subscription};
 use entity::PostId;
 use entity::post::Model;
+use features::events::{self, Event};
+use features::posts::access;
+use features::posts::lookups::PostById;
 use futures_util::{Stream, stream};
+use platform::error::Result;
 
 use super::{Step, at_hand, is_reading, step_of};
-use crate::events::{self, Event};
-use crate::features::posts::access;
-use crate::features::posts::lookups::PostById;
-use crate::graphql::context::Execution;
-use crate::graphql::id::{self, GlobalId};
-use crate::graphql::live::{Gauge, Topic};
-use crate::graphql::types::{Answer, ThreadChange, ThreadEvent, Votable, related};
-use crate::platform::error::Result;
+use crate::context::Execution;
+use crate::id::{self, GlobalId};
+use crate::live::{Gauge, Topic};
+use crate::types::{Answer, ThreadChange, ThreadEvent, Votable, related};
 
 #[derive(Default)]
 pub struct ThreadSubscriptions;

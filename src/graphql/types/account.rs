@@ -4,16 +4,16 @@ use std::sync::Arc;
 
 use async_graphql::{Context, Enum, ID, Object, SimpleObject};
 use entity::{credential, sign_in};
+use features::accounts::api_tokens::NEVER;
+use features::accounts::confirmation::{Status, StatusOf};
+use features::accounts::gate::Scope;
+use features::accounts::removed_methods::{Removed, RemovedFrom};
+use features::accounts::sign_ins::SignInsOf;
+use platform::error::Result;
 
 use super::date_time::DateTime;
-use crate::features::accounts::api_tokens::NEVER;
-use crate::features::accounts::confirmation::{Status, StatusOf};
-use crate::features::accounts::gate::Scope;
-use crate::features::accounts::removed_methods::{Removed, RemovedFrom};
-use crate::features::accounts::sign_ins::SignInsOf;
-use crate::graphql::context::Execution;
-use crate::graphql::id;
-use crate::platform::error::Result;
+use crate::context::Execution;
+use crate::id;
 
 /// What a member may do beyond taking part.
 #[derive(Clone, Copy, PartialEq, Eq, Enum)]

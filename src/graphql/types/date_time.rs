@@ -1,7 +1,6 @@
 use async_graphql::{InputValueError, InputValueResult, Scalar, ScalarType, Value};
 use entity::Millis;
-
-use crate::platform::clock;
+use platform::clock;
 
 pub struct DateTime(pub Millis);
 

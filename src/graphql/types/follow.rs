@@ -2,15 +2,15 @@
 
 use async_graphql::Context;
 use entity::{Followed, MemberId, Source};
+use features::accounts::members::MemberById;
+use features::follows::lookups::{FolloweePage, FollowerCount, FollowerPage};
+use features::posts::lookups::PostById;
+use features::posts::tag_lookups::TagById;
+use platform::error::Result;
 
 use super::{Followable, Nullable, Post, related};
-use crate::features::accounts::members::MemberById;
-use crate::features::follows::lookups::{FolloweePage, FollowerCount, FollowerPage};
-use crate::features::posts::lookups::PostById;
-use crate::features::posts::tag_lookups::TagById;
-use crate::graphql::connection::{List, UserConnection};
-use crate::graphql::context::Execution;
-use crate::platform::error::Result;
+use crate::connection::{List, UserConnection};
+use crate::context::Execution;
 
 pub const FOLLOWS: List = List { label: "follows", sort_keys: 2 };
 

@@ -7,8 +7,8 @@ use entity::post::{Kind, Model};
 
 use super::date_time::DateTime;
 use super::{Answer, Comment, Message, Notification, Nullable, Question, Tag, User, VoteDirection};
-use crate::graphql::connection::{RevisionConnection, UserConnection};
-use crate::graphql::staff::record::PostState;
+use crate::connection::{RevisionConnection, UserConnection};
+use crate::staff::record::PostState;
 
 /// An object with an opaque id that is unique across all types.
 #[derive(Interface)]

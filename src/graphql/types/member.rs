@@ -3,20 +3,20 @@ use std::sync::Arc;
 use async_graphql::{Context, ID, Object, SimpleObject};
 use entity::PostId;
 use entity::post::Kind;
+use features::accounts::credentials::CredentialOf;
+use features::accounts::reputation::{ChangeById, HistoryPage};
+use features::accounts::suspension::FOR_GOOD;
+use features::posts::lists::AuthorPage;
+use features::posts::lookups::PostById;
+use platform::error::{Error, Result};
 
 use super::date_time::DateTime;
 use super::{Nullable, Role, follow, upload, wraps};
-use crate::features::accounts::credentials::CredentialOf;
-use crate::features::accounts::reputation::{ChangeById, HistoryPage};
-use crate::features::accounts::suspension::FOR_GOOD;
-use crate::features::posts::lists::AuthorPage;
-use crate::features::posts::lookups::PostById;
-use crate::graphql::connection::{
+use crate::connection::{
     AnswerConnection, List, QuestionConnection, ReputationChangeConnection, Slice, UserConnection,
 };
-use crate::graphql::context::{Execution, Fact};
-use crate::graphql::id::GlobalId;
-use crate::platform::error::{Error, Result};
+use crate::context::{Execution, Fact};
+use crate::id::GlobalId;
 
 const POSTS: List = List { label: "authored", sort_keys: 2 };
 const HISTORY: List = List { label: "reputation", sort_keys: 2 };

@@ -1,16 +1,16 @@
 use async_graphql::{Context, Enum, ID, Object, SimpleObject};
 use entity::MessageId;
+use features::accounts::members::MemberById;
+use features::messages::Side;
+use features::messages::lookups::{Envelope, HistoryPage, MessageFor, MessageText};
+use platform::error::Result;
 
 use super::date_time::DateTime;
 use super::upload::body_text;
 use super::{Nullable, User, Viewer, related, wraps};
-use crate::features::accounts::members::MemberById;
-use crate::features::messages::Side;
-use crate::features::messages::lookups::{Envelope, HistoryPage, MessageFor, MessageText};
-use crate::graphql::connection::{List, MessageConnection};
-use crate::graphql::context::Execution;
-use crate::graphql::id::{self, GlobalId};
-use crate::platform::error::Result;
+use crate::connection::{List, MessageConnection};
+use crate::context::Execution;
+use crate::id::{self, GlobalId};
 
 const HISTORY: List = List { label: "messages", sort_keys: 1 };
 
@@ -114,7 +114,7 @@ impl Conversation {
 
 /// What happened in a conversation.
 #[derive(Clone, Copy, PartialEq, Eq, Enum)]
-#[graphql(remote = "crate::events::MessageChange")]
+#[graphql(remote = "features::events::MessageChange")]
 pub enum MessageChange {
     /// The message was sent, by either participant.
     Added,

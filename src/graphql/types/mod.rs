@@ -15,6 +15,9 @@ mod timeline;
 mod upload;
 mod viewer;
 
+use platform::error::Result;
+use platform::store::Lookup;
+
 pub use self::account::{ApiToken, Role, SignInOptions, TokenScope};
 pub use self::date_time::DateTime;
 pub use self::follow::followable;
@@ -33,8 +36,6 @@ pub use self::timeline::{TIMELINE, TimelineItem};
 pub use self::upload::{Image, upload_json};
 pub use self::viewer::Viewer;
 use super::context::Execution;
-use crate::platform::error::Result;
-use crate::platform::store::Lookup;
 
 /// What a nullable field returns. Under `Result<Option<T>>`, an error would null the parent.
 pub type Nullable<T> = Option<Result<T>>;

@@ -1,19 +1,19 @@
 use async_graphql::{Context, Enum, ID, Object, SimpleObject};
 use entity::PostId;
 use entity::notification::Kind;
+use features::accounts::members::MemberById;
+use features::audit::EntryById;
+use features::moderation::administration::AnnouncementById;
+use features::posts::lookups::PostById;
+use platform::error::Result;
 
 use super::date_time::DateTime;
 use super::upload::body_text;
 use super::{Nullable, Post, Question, User, related, wraps};
-use crate::features::accounts::members::MemberById;
-use crate::features::audit::EntryById;
-use crate::features::moderation::administration::AnnouncementById;
-use crate::features::posts::lookups::PostById;
-use crate::graphql::context::{Execution, Fact};
-use crate::graphql::id::{self, GlobalId};
-use crate::graphql::staff::audit::ModerationNotice;
-use crate::graphql::staff::record::PostRecord;
-use crate::platform::error::Result;
+use crate::context::{Execution, Fact};
+use crate::id::{self, GlobalId};
+use crate::staff::audit::ModerationNotice;
+use crate::staff::record::PostRecord;
 
 /// What a notification is about.
 #[derive(Clone, Copy, PartialEq, Eq, Enum)]

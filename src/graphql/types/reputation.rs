@@ -1,10 +1,10 @@
 use async_graphql::{Context, Enum, ID, Object};
+use features::posts::lookups::PostById;
 
 use super::date_time::DateTime;
 use super::{Nullable, Post, related, wraps};
-use crate::features::posts::lookups::PostById;
-use crate::graphql::context::Execution;
-use crate::graphql::id;
+use crate::context::Execution;
+use crate::id;
 
 /// Why a member's reputation changed.
 #[derive(Clone, Copy, PartialEq, Eq, Enum)]

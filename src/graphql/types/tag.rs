@@ -2,14 +2,14 @@ use std::sync::Arc;
 
 use async_graphql::{Context, ID, Object};
 use entity::member;
+use features::accounts::members::MemberById;
+use features::posts::tags;
+use platform::error::Result;
 
 use super::{follow, related, wraps};
-use crate::features::accounts::members::MemberById;
-use crate::features::posts::tags;
-use crate::graphql::connection::UserConnection;
-use crate::graphql::context::{Execution, Fact};
-use crate::graphql::id::GlobalId;
-use crate::platform::error::Result;
+use crate::connection::UserConnection;
+use crate::context::{Execution, Fact};
+use crate::id::GlobalId;
 
 wraps!(Tag, entity::tag::Model);
 

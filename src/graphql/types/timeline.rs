@@ -1,15 +1,15 @@
 use async_graphql::{Context, Enum, ID, Object};
 use entity::Source;
 use entity::activity::Verb;
+use features::accounts::members::MemberById;
+use features::posts::lookups::PostById;
+use platform::error::Result;
 
 use super::date_time::DateTime;
 use super::{Followable, Nullable, Post, User, follow, related, wraps};
-use crate::features::accounts::members::MemberById;
-use crate::features::posts::lookups::PostById;
-use crate::graphql::connection::List;
-use crate::graphql::context::Execution;
-use crate::graphql::id;
-use crate::platform::error::Result;
+use crate::connection::List;
+use crate::context::Execution;
+use crate::id;
 
 pub const TIMELINE: List = List { label: "timeline", sort_keys: 1 };
 const NAMED_ACTORS: usize = 5;
@@ -28,7 +28,7 @@ enum TimelineVerb {
     Followed,
 }
 
-wraps!(TimelineItem, crate::features::timeline::Item);
+wraps!(TimelineItem, features::timeline::Item);
 
 /// One thing that was done, by one member or by several.
 #[Object]

@@ -1,14 +1,14 @@
 use async_graphql::{Context, ID, Object, SimpleObject};
 use entity::upload::Model;
+use features::Site;
+use features::media::addresses;
+pub use features::media::addresses::file_url;
+use platform::error::Result;
 
 use super::date_time::DateTime;
 use super::wraps;
-use crate::features::Site;
-use crate::features::media::addresses;
-pub use crate::features::media::addresses::file_url;
-use crate::graphql::context::Execution;
-use crate::graphql::id;
-use crate::platform::error::Result;
+use crate::context::Execution;
+use crate::id;
 
 /// The Markdown or HTML of a post, a message or an announcement, as a response holds it.
 pub async fn body_text(execution: &Execution, text: &str) -> Result<String> {

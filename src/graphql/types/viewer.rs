@@ -3,6 +3,22 @@ use std::sync::Arc;
 use async_graphql::{Context, ID, Object};
 use entity::notification::Kind;
 use entity::{MemberId, NotificationId, PostId, Source, TagId, UploadId, credential};
+use features::accounts::credentials::CredentialOf;
+use features::accounts::members::MemberById;
+use features::blocks::BlockedPage;
+use features::bookmarks::BookmarkPage;
+use features::follows::lookups::FolloweePage;
+use features::media::lookups::{UploadById, UploadPage, UsedBytes};
+use features::messages::Side;
+use features::messages::lookups::{ConversationPage, UnreadMessages};
+use features::notifications::{InboxPage, MutedKinds, NotificationFor, UnreadCounts};
+use features::posts::lookups::PostById;
+use features::posts::removal::{DeletedById, DeletedPage};
+use features::posts::tag_lookups::TagById;
+use features::posts::withholding::{AnyPost, WithheldPage};
+use features::timeline::{self, TimelinePage};
+use platform::error::{Error, Result};
+use platform::store::JournalEnd;
 use sea_orm::Iterable;
 
 use super::account::Account;
@@ -10,29 +26,13 @@ use super::follow::FOLLOWS;
 use super::notification::NotificationGroup;
 use super::upload::UploadQuota;
 use super::{Conversation, NotificationKind, Nullable, TIMELINE, User, related};
-use crate::features::accounts::credentials::CredentialOf;
-use crate::features::accounts::members::MemberById;
-use crate::features::blocks::BlockedPage;
-use crate::features::bookmarks::BookmarkPage;
-use crate::features::follows::lookups::FolloweePage;
-use crate::features::media::lookups::{UploadById, UploadPage, UsedBytes};
-use crate::features::messages::Side;
-use crate::features::messages::lookups::{ConversationPage, UnreadMessages};
-use crate::features::notifications::{InboxPage, MutedKinds, NotificationFor, UnreadCounts};
-use crate::features::posts::lookups::PostById;
-use crate::features::posts::removal::{DeletedById, DeletedPage};
-use crate::features::posts::tag_lookups::TagById;
-use crate::features::posts::withholding::{AnyPost, WithheldPage};
-use crate::features::timeline::{self, TimelinePage};
-use crate::graphql::connection::{
+use crate::connection::{
     ConversationConnection, DeletedPostConnection, ImageConnection, List, NotificationConnection,
     PostConnection, PostRecordConnection, Slice, TagConnection, TimelineItemConnection,
     UserConnection,
 };
-use crate::graphql::context::Execution;
-use crate::graphql::id::{self, GlobalId};
-use crate::platform::error::{Error, Result};
-use crate::platform::store::JournalEnd;
+use crate::context::Execution;
+use crate::id::{self, GlobalId};
 
 const INBOX: List = List { label: "inbox", sort_keys: 2 };
 const CONVERSATIONS: List = List { label: "conversations", sort_keys: 2 };

@@ -16,12 +16,12 @@ use axum::http::header::SEC_WEBSOCKET_PROTOCOL;
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, HeaderValue, Request, StatusCode};
 use axum::response::{IntoResponse, Response};
+use graphql::Client;
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
 use self::protocol::Protocol;
 use self::session::Session;
 use super::{State, cookie};
-use crate::graphql::Client;
 
 pub async fn upgrade(state: Arc<State>, client: Client, mut parts: Parts) -> Response {
     if GraphQLProtocol::from_request_parts(&mut parts, &()).await.is_err() {

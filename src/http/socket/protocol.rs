@@ -3,15 +3,14 @@
 use std::sync::Arc;
 
 use bytes::Bytes;
+use graphql::live::Closing;
+use graphql::{Params, Reply};
+use platform::error::Result;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::frame::Frame;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
-
-use crate::graphql::live::Closing;
-use crate::graphql::{Params, Reply};
-use crate::platform::error::Result;
 
 const MAX_ID_BYTES: usize = 128;
 /// A socket's buffer grows to its longest frame, and never shrinks.

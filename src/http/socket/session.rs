@@ -8,6 +8,11 @@ use std::time::Duration;
 
 use async_graphql::parser::types::OperationType;
 use futures_util::{SinkExt, StreamExt};
+use graphql::live::{Letter, Mailbox, Subscription};
+use graphql::{Client, Params, Reply};
+use platform::alarm::Alarm;
+use platform::error::Error;
+use platform::request_id::RequestId;
 use tokio::task::JoinHandle;
 use tokio::time::{sleep, timeout};
 use tokio_tungstenite::tungstenite::protocol::CloseFrame;
@@ -15,13 +20,8 @@ use tokio_tungstenite::tungstenite::{self, Message};
 
 use super::protocol::{self, Close, Incoming, Protocol};
 use super::stream::Socket;
-use crate::graphql::live::{Letter, Mailbox, Subscription};
-use crate::graphql::{Client, Params, Reply};
 use crate::http::lease::Lease;
 use crate::http::{MAX_SUBSCRIPTION_BYTES, SEND_TIMEOUT, State, client};
-use crate::platform::alarm::Alarm;
-use crate::platform::error::Error;
-use crate::platform::request_id::RequestId;
 
 const INIT_TIMEOUT: Duration = Duration::from_secs(5);
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
@@ -92,7 +92,7 @@ impl Session {
         let mut stopping = pin!(self.state.stopping.child_token().cancelled_owned());
         let mut timer = pin!(sleep(INIT_TIMEOUT));
         // Most wakes are for a letter, and need not poll the rest.
-        let alarm = Alarm::new();
+        let alarm = Alarm::default();
         loop {
             let (socket, running) = (&mut self.socket, &mut self.running);
             let other = alarm.run(async {

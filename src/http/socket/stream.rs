@@ -7,12 +7,12 @@ use std::task::{Context, Poll, ready};
 
 use hyper::upgrade::Upgraded;
 use hyper_util::rt::TokioIo;
+use platform::budget::{Budget, Reservation};
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 
 use crate::http::MAX_MESSAGE_BYTES;
-use crate::platform::budget::{Budget, Reservation};
 
 /// The default is 128 KiB for each socket.
 const READ_BUFFER_BYTES: usize = 1 << 10;

@@ -12,7 +12,7 @@ use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous};
 use sqlx::{ConnectOptions, Connection, Database, Executor};
 
 use super::location::{self, Location, SQLITE_FILE};
-use crate::platform::folders;
+use crate::folders;
 
 const READERS: u32 = 8;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);

@@ -13,7 +13,7 @@ use tokio_util::task::AbortOnDropHandle;
 
 use super::connect::{lock_file, postgres_connection};
 use super::{Location, NODE_LOCK};
-use crate::platform::error::{Error, Result};
+use crate::error::{Error, Result};
 
 /// PostgreSQL frees a killed server's lock a moment after its death.
 const TRIES: u32 = 10;
@@ -28,7 +28,6 @@ pub enum Sharing {
 }
 
 /// Held for as long as a server runs. Shell commands do not take it.
-#[expect(dead_code, reason = "held only to be dropped")]
 pub enum NodeLock {
     File(File),
     Session(AbortOnDropHandle<()>, Outage),

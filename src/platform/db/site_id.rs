@@ -3,7 +3,7 @@
 use anyhow::Context;
 use sea_orm::{ConnectionTrait, EntityTrait};
 
-use crate::platform::digest::random_hex;
+use crate::digest::random_hex;
 
 /// Random. That of a restored copy is its original's, a dot, and more.
 pub struct SiteId(pub(super) String);

@@ -8,8 +8,8 @@ use serde_json::Value;
 use url::Url;
 
 use super::{explained, failure};
-use crate::platform::error::Result;
-use crate::platform::web;
+use crate::error::Result;
+use crate::web;
 
 #[derive(Deserialize)]
 pub struct Discovery {

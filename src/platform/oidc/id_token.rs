@@ -12,7 +12,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::{Options, Profile, explained, failure};
-use crate::platform::error::Result;
+use crate::error::Result;
 
 const PROTOCOL_CLAIMS: [&str; 8] = ["iss", "sub", "aud", "azp", "exp", "iat", "auth_time", "nonce"];
 

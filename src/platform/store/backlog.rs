@@ -6,8 +6,8 @@ use sea_orm::{ColumnTrait, EntityTrait, PaginatorTrait, QueryFilter, QueryOrder}
 
 use super::dead_jobs::is_dead;
 use super::{Event, Store};
-use crate::platform::clock;
-use crate::platform::error::Result;
+use crate::clock;
+use crate::error::Result;
 
 pub struct Backlog {
     pub due: u64,

@@ -2,15 +2,16 @@
 
 use std::time::Duration;
 
+use async_trait::async_trait;
 use entity::Millis;
 use entity::job::{Column, Entity};
 use sea_orm::sea_query::Expr;
 use sea_orm::{ColumnTrait, DerivePartialModel, EntityTrait, QueryFilter, QueryOrder};
 
 use super::{Action, Event, Store, Transaction};
-use crate::platform::clock::{self, millis};
-use crate::platform::db::Dialect;
-use crate::platform::error::Result;
+use crate::clock::{self, millis};
+use crate::db::Dialect;
+use crate::error::Result;
 
 const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 3600);
 const SETTLED_AT_ONCE: usize = 500;
@@ -74,6 +75,7 @@ struct Settle {
     fate: Fate,
 }
 
+#[async_trait]
 impl<E: Event> Action<E> for Settle {
     type Output = u64;
 

@@ -5,6 +5,7 @@ use std::panic::AssertUnwindSafe;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
+use async_trait::async_trait;
 use entity::MemberId;
 use entity::job::{ActiveModel, Column, Entity, Model};
 use futures_util::{FutureExt, StreamExt, stream};
@@ -16,9 +17,9 @@ use tokio::time::{sleep, timeout};
 
 use super::outbox::{POLL_INTERVAL, Postpone};
 use super::{Action, Event, Store, Transaction};
-use crate::platform::clock::{self, millis};
-use crate::platform::db::Dialect;
-use crate::platform::error::{Error, Result};
+use crate::clock::{self, millis};
+use crate::db::Dialect;
+use crate::error::{Error, Result};
 
 const LEASE: Duration = Duration::from_secs(90);
 const RENEW_AFTER: Duration = Duration::from_secs(30);
@@ -136,6 +137,7 @@ struct Lease {
     due_within: Duration,
 }
 
+#[async_trait]
 impl<E: Event> Action<E> for Lease {
     type Output = Vec<Model>;
 
@@ -152,6 +154,7 @@ impl<E: Event> Action<E> for Lease {
 
 struct Finish(i64);
 
+#[async_trait]
 impl<E: Event> Action<E> for Finish {
     type Output = ();
 

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use async_trait::async_trait;
 use entity::Millis;
 use entity::event::{ActiveModel, Column, Entity, Model};
 use sea_orm::{
@@ -12,10 +13,10 @@ use sea_orm::{
 };
 
 use super::{Action, Event, Lookup, Store, Transaction};
-use crate::platform::cache::Scope;
-use crate::platform::clock::{self, millis};
-use crate::platform::db::Dialect;
-use crate::platform::error::{Error, Result};
+use crate::cache::Scope;
+use crate::clock::{self, millis};
+use crate::db::Dialect;
+use crate::error::{Error, Result};
 
 const REPLAY_CHUNK: u64 = 100;
 const PRUNE_CHUNK: u64 = 5000;
@@ -85,6 +86,7 @@ impl<E: Event> Store<E> {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct JournalEnd;
 
+#[async_trait]
 impl Lookup for JournalEnd {
     type Value = i64;
 
@@ -102,6 +104,7 @@ struct Prune {
     before: Millis,
 }
 
+#[async_trait]
 impl<E: Event> Action<E> for Prune {
     type Output = u64;
 

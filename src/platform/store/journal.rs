@@ -12,8 +12,8 @@ use tokio::sync::{Mutex, watch};
 
 use super::event_log::end;
 use super::{Event, Recorded};
-use crate::platform::cache::{Amended, Cache};
-use crate::platform::error::{Error, Result};
+use crate::cache::{Amended, Cache};
+use crate::error::{Error, Result};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(250);
 /// Past this age, the cache is not used until the journal has been read again.

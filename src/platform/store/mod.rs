@@ -4,10 +4,10 @@ mod backlog;
 mod dead_jobs;
 mod errands;
 mod event_log;
-mod flights;
 mod journal;
 mod lookup;
 mod outbox;
+mod pending_reads;
 mod transaction;
 mod writer;
 
@@ -20,10 +20,10 @@ use tokio::sync::{Notify, watch};
 pub use self::dead_jobs::Fate;
 pub use self::errands::Errand;
 pub use self::event_log::{JournalEnd, Recorded};
-use self::flights::Flights;
 pub use self::journal::{Amend, Journal, Listener};
-pub use self::lookup::Lookup;
+pub use self::lookup::{AnyLookup, Lookup};
 pub use self::outbox::{Handler, waiting_for};
+use self::pending_reads::PendingReads;
 use self::transaction::Alone;
 pub use self::transaction::{Action, Batched, Transaction};
 use self::writer::Writer;
@@ -46,7 +46,7 @@ pub struct Store<E> {
     pub cache: Arc<Cache>,
     pub journal: Journal<E>,
     pub bus: Bus,
-    flights: Flights,
+    pending_reads: PendingReads,
     handlers: Vec<Handler<E>>,
     jobs_waiting: Notify,
     errands_waiting: watch::Sender<()>,
@@ -67,7 +67,7 @@ impl<E: Event> Store<E> {
             cache,
             journal,
             bus: Bus::default(),
-            flights: Flights::default(),
+            pending_reads: PendingReads::default(),
             handlers,
             jobs_waiting: Notify::new(),
             errands_waiting: watch::Sender::new(()),
@@ -83,7 +83,7 @@ impl<E: Event> Store<E> {
     /// Runs an action atomically. Once it is queued, it commits even if the caller goes away.
     /// When this returns, the change is on disk and this node's cache reflects it.
     pub async fn write<A: Action<E>>(&self, action: A) -> Result<A::Output> {
-        self.writer.submit(Alone(action)).await
+        self.writer.submit(Alone(Box::new(action))).await
     }
 
     /// As [`Store::write`], together with the others of its type that are waiting.

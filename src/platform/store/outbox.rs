@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use async_trait::async_trait;
 use entity::Millis;
 use entity::job::{ActiveModel, Column, Entity};
 use futures_util::future::BoxFuture;
@@ -11,9 +12,9 @@ use sea_orm::{
 };
 
 use super::{Action, Event, Store, Transaction};
-use crate::platform::clock::{self, millis};
-use crate::platform::db::Dialect;
-use crate::platform::error::{Error, Result};
+use crate::clock::{self, millis};
+use crate::db::Dialect;
+use crate::error::{Error, Result};
 
 /// The safety net for jobs that no commit on this node announced.
 pub(super) const POLL_INTERVAL: Duration = Duration::from_secs(1);
@@ -138,6 +139,7 @@ struct Run<E> {
     handle: Handle<E>,
 }
 
+#[async_trait]
 impl<E: Event> Action<E> for Run<E> {
     type Output = ();
 
@@ -161,6 +163,7 @@ pub(super) struct Postpone {
     pub cause: String,
 }
 
+#[async_trait]
 impl<E: Event> Action<E> for Postpone {
     type Output = ();
 

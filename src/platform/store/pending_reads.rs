@@ -5,78 +5,81 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use tokio::sync::watch;
 
-use crate::platform::cache::{Cache, Cached, Key, Scope, Stamp};
+use crate::cache::{Cache, Cached, Key, Scope, Stamp};
 
-type Landing = watch::Receiver<Option<Arc<[Cached]>>>;
+/// The values of one read, once it has finished.
+type Values = Option<Arc<[Cached]>>;
 
 #[derive(Default)]
-pub struct Flights(Mutex<foldhash::HashMap<Key, (Stamp, Seat)>>);
+pub struct PendingReads(Mutex<foldhash::HashMap<Key, (Stamp, PendingValue)>>);
 
-/// One key's place in a read.
+/// One of the values that a read will give.
 #[derive(Clone)]
-pub struct Seat {
-    landing: Landing,
-    number: usize,
+pub struct PendingValue {
+    values: watch::Receiver<Values>,
+    index: usize,
 }
 
-impl Seat {
+impl PendingValue {
     /// `None` if the read failed or was cancelled.
-    pub async fn landed(mut self) -> Option<Cached> {
-        let values = self.landing.wait_for(Option::is_some).await.ok()?;
-        values.as_ref()?.get(self.number).cloned()
+    pub async fn wait(mut self) -> Option<Cached> {
+        let values = self.values.wait_for(Option::is_some).await.ok()?;
+        values.as_ref()?.get(self.index).cloned()
     }
 }
 
-pub enum Boarding {
-    Cached(Cached),
+/// Where a caller gets a key's value.
+pub enum Source {
+    Cache(Cached),
     /// Somebody else is reading it.
-    Joined(Seat),
+    OtherRead(PendingValue),
     /// The caller must read it. It has no stamp if it is never cached.
-    Own(Option<Stamp>),
+    OwnRead(Option<Stamp>),
 }
 
 /// The keys that one caller has undertaken to read.
-pub struct Flight<'a> {
-    flights: &'a Flights,
+pub struct PendingRead<'a> {
+    all: &'a PendingReads,
     keys: Vec<Key>,
-    landing: watch::Sender<Option<Arc<[Cached]>>>,
+    values: watch::Sender<Values>,
 }
 
-impl Flights {
-    pub fn start(&self) -> Flight<'_> {
-        Flight { flights: self, keys: Vec::new(), landing: watch::Sender::new(None) }
+impl PendingReads {
+    pub fn start(&self) -> PendingRead<'_> {
+        PendingRead { all: self, keys: Vec::new(), values: watch::Sender::new(None) }
     }
 }
 
-impl Flight<'_> {
-    pub fn board(&mut self, cache: &Cache, key: Key, scope: Option<Scope>) -> Boarding {
-        let Some(scope) = scope else { return Boarding::Own(None) };
-        let (stamp, mut flights) = (cache.stamp(scope), self.flights.0.lock());
+impl PendingRead<'_> {
+    /// Adds the key to this read, unless its value is cached or on its way.
+    pub fn add(&mut self, cache: &Cache, key: &Key, scope: Option<Scope>) -> Source {
+        let Some(scope) = scope else { return Source::OwnRead(None) };
+        let (stamp, mut all) = (cache.stamp(scope), self.all.0.lock());
         // A read that began before the last change may have missed it.
-        if let Some((_, seat)) = flights.get(&key).filter(|(began, _)| *began == stamp) {
-            return Boarding::Joined(seat.clone());
+        if let Some((_, value)) = all.get(key).filter(|(began, _)| *began == stamp) {
+            return Source::OtherRead(value.clone());
         }
-        if let Some(value) = cache.peek(&key) {
-            return Boarding::Cached(value);
+        if let Some(value) = cache.peek(key) {
+            return Source::Cache(value);
         }
-        let seat = Seat { landing: self.landing.subscribe(), number: self.keys.len() };
-        flights.insert(key.clone(), (stamp, seat));
-        self.keys.push(key);
-        Boarding::Own(Some(stamp))
+        let value = PendingValue { values: self.values.subscribe(), index: self.keys.len() };
+        all.insert(key.clone(), (stamp, value));
+        self.keys.push(key.clone());
+        Source::OwnRead(Some(stamp))
     }
 
-    /// Takes the value of each key that boarded with a stamp, in order, once it is in the cache.
-    pub fn land(self, values: Vec<Cached>) {
-        self.landing.send_replace(Some(values.into()));
+    /// Takes the value of each key that was added with a stamp, in order, once it is in the cache.
+    pub fn finish(self, values: Vec<Cached>) {
+        self.values.send_replace(Some(values.into()));
     }
 }
 
-impl Drop for Flight<'_> {
+impl Drop for PendingRead<'_> {
     fn drop(&mut self) {
-        let (ours, mut flights) = (self.landing.subscribe(), self.flights.0.lock());
+        let (ours, mut all) = (self.values.subscribe(), self.all.0.lock());
         for key in &self.keys {
-            if flights.get(key).is_some_and(|(_, seat)| seat.landing.same_channel(&ours)) {
-                flights.remove(key);
+            if all.get(key).is_some_and(|(_, value)| value.values.same_channel(&ours)) {
+                all.remove(key);
             }
         }
     }

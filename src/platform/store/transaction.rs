@@ -3,14 +3,15 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use async_trait::async_trait;
 use entity::Millis;
 use parking_lot::Mutex;
 use sea_orm::{
     ConnectionTrait, DatabaseTransaction, DbBackend, DbErr, ExecResult, QueryResult, Statement,
 };
 
-use crate::platform::clock;
-use crate::platform::error::Result;
+use crate::clock;
+use crate::error::Result;
 
 const STEP_TIME: Duration = Duration::from_millis(10);
 
@@ -22,10 +23,11 @@ const STEP_TIME: Duration = Duration::from_millis(10);
 ///
 /// It runs again if it shares a commit with one that fails, so it must touch nothing but the
 /// transaction. Refusing before the first write spares the others that second run.
+#[async_trait]
 pub trait Action<E>: Send + Sync + 'static {
     type Output: Send + 'static;
 
-    fn run(&self, tx: &Transaction<E>) -> impl Future<Output = Result<Self::Output>> + Send;
+    async fn run(&self, tx: &Transaction<E>) -> Result<Self::Output>;
 }
 
 /// As [`Action`], where many cost little more than one.
@@ -40,14 +42,14 @@ pub trait Batched<E>: Sized + Send + Sync + 'static {
     ) -> impl Future<Output = Result<Vec<Result<Self::Output>>>> + Send;
 }
 
-/// A plain action, as a batch of one.
-pub(super) struct Alone<A>(pub A);
+/// A plain action, as a batch of one. Boxed, so that the writer is not compiled again for each action.
+pub(super) struct Alone<E, Output>(pub Box<dyn Action<E, Output = Output>>);
 
-impl<E: Send, A: Action<E>> Batched<E> for Alone<A> {
-    type Output = A::Output;
+impl<E: Send + 'static, Output: Send + 'static> Batched<E> for Alone<E, Output> {
+    type Output = Output;
     const MAY_SHARE: bool = false;
 
-    async fn run_all(actions: &[Self], tx: &Transaction<E>) -> Result<Vec<Result<A::Output>>> {
+    async fn run_all(actions: &[Self], tx: &Transaction<E>) -> Result<Vec<Result<Output>>> {
         Ok(vec![Ok(actions[0].0.run(tx).await?)])
     }
 }
@@ -99,7 +101,7 @@ impl<E> Transaction<E> {
     }
 }
 
-#[async_trait::async_trait]
+#[async_trait]
 impl<E: Send> ConnectionTrait for Transaction<E> {
     fn get_database_backend(&self) -> DbBackend {
         self.sql.get_database_backend()

@@ -15,7 +15,7 @@ use tokio::sync::{mpsc, oneshot};
 
 use super::transaction::{Batched, Transaction};
 use super::{Event, Recorded, Store, event_log, outbox};
-use crate::platform::error::{Error, Result};
+use crate::error::{Error, Result};
 
 const QUEUE_LENGTH: usize = 4096;
 const ACTIONS_PER_COMMIT: usize = 64;

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use backon::{ExponentialBuilder, Retryable};
 use encoding_rs::Encoding;
+use platform::web;
 use reqwest::StatusCode;
 use reqwest::header::{CONTENT_TYPE, HeaderName, LOCATION, RETRY_AFTER};
 use texting_robots::Robot;
@@ -15,7 +16,6 @@ use tokio::time::{Instant, sleep_until};
 use url::{Origin, Url};
 
 use super::recipe::Recipe;
-use crate::platform::web;
 
 const AGENT: &str = "wenda";
 const TIMEOUT: Duration = Duration::from_secs(30);

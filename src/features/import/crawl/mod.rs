@@ -11,6 +11,7 @@ use anyhow::{bail, ensure};
 use chrono::FixedOffset;
 use futures_util::{StreamExt, stream};
 use indicatif::ProgressBar;
+use platform::error::Result;
 use tokio::runtime::Handle;
 use url::Url;
 
@@ -22,8 +23,7 @@ use super::dates::Dates;
 use super::sink::{Importable, Sink};
 use super::summary::Rows;
 use super::threads::{self, Writer};
-use crate::features::Transaction;
-use crate::platform::error::Result;
+use crate::Transaction;
 
 const PAGES: Rows = Rows { of: "the forum", by: "at" };
 const FINISHED: &str = "finished threads";

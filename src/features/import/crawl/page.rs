@@ -2,14 +2,14 @@
 
 use std::cell::OnceCell;
 
+use content::from_html::MarkdownConverter;
+use content::text;
 use encoding_rs::{Encoding, UTF_8};
 use scraper::{ElementRef, Html, Node};
 use url::Url;
 
 use super::fetcher::Fetched;
 use super::recipe::{Recipe, Selector};
-use crate::content::from_html::MarkdownConverter;
-use crate::content::text;
 
 pub struct Page<'a> {
     recipe: &'a Recipe,

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use anyhow::{Context, ensure};
 use encoding_rs::Encoding;
+use platform::web;
 use serde::Deserialize;
 use url::Url;
 
-use crate::features::import::dates::DateOrder;
-use crate::platform::web;
+use crate::import::dates::DateOrder;
 
 #[derive(Deserialize)]
 #[serde(try_from = "String")]

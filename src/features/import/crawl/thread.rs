@@ -5,15 +5,15 @@ use std::collections::{HashSet, VecDeque};
 use anyhow::bail;
 use entity::Millis;
 use entity::post::Kind;
+use platform::clock;
 use url::Url;
 
 use super::fetcher::{Fetcher, Miss};
 use super::page::{Found, Page};
 use super::recipe::Recipe;
-use crate::features::import::dates::{Dates, Doubt};
-use crate::features::import::threads::{self, Answer, Post, Thread};
-use crate::features::posts::Body;
-use crate::platform::clock;
+use crate::import::dates::{Dates, Doubt};
+use crate::import::threads::{self, Answer, Post, Thread};
+use crate::posts::Body;
 
 pub struct Reader<'a> {
     pub recipe: &'a Recipe,

@@ -3,19 +3,19 @@
 use std::collections::HashMap;
 use std::hash::BuildHasher;
 
+use content::from_html::MarkdownConverter;
+use content::{html, text};
 use entity::Millis;
 use entity::post::Kind;
 use foldhash::quality::FixedState;
+use platform::{clock, web};
 
 use super::columns::{AnswerPart, Column, Row};
 use super::{Markup, Options};
-use crate::content::from_html::MarkdownConverter;
-use crate::content::{html, text};
-use crate::features::import::dates::Doubt;
-use crate::features::import::sink::BATCH;
-use crate::features::import::threads::{self, Answer, Post, Thread};
-use crate::features::posts::Body;
-use crate::platform::{clock, web};
+use crate::import::dates::Doubt;
+use crate::import::sink::BATCH;
+use crate::import::threads::{self, Answer, Post, Thread};
+use crate::posts::Body;
 
 const TAG_SEPARATORS: [char; 8] = [',', ';', '|', '\n', '，', '；', '、', '>'];
 const YES: [&str; 9] = ["yes", "y", "true", "1", "x", "✓", "✔", "是", "已采纳"];

@@ -15,6 +15,7 @@ use anyhow::{Context, bail, ensure};
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use indicatif::ProgressBar;
+use platform::progress;
 
 use self::columns::Row;
 use self::convert::{Batch, Converter};
@@ -23,7 +24,6 @@ use super::sink::Sink;
 use super::summary::Rows;
 use super::threads::Writer;
 use super::{Import, ahead};
-use crate::platform::progress;
 
 const LINES: Rows = Rows { of: "the file", by: "line" };
 const ENCODING_ADVICE: &str =

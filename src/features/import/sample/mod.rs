@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use entity::post::Kind;
 use entity::{MemberId, Millis, PostId};
+use platform::clock;
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
@@ -13,9 +14,8 @@ use self::threads::{MEMBERS, THREADS, Thread};
 use super::members::ImportedMember;
 use super::sink::{BATCH, Sink};
 use super::{Import, Summary};
-use crate::features::posts::Body;
-use crate::features::posts::rows::{NewPost, Origin, Placement};
-use crate::platform::clock;
+use crate::posts::Body;
+use crate::posts::rows::{NewPost, Origin, Placement};
 
 const TAG: &str = "sample";
 const MINUTE: Millis = 60_000;

@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 
 use entity::PostId;
+use platform::error::{Error, Result};
 
 use super::xml::Row;
-use crate::features::Transaction;
-use crate::features::import::sink::Importable;
-use crate::features::posts::access;
-use crate::features::posts::marks::{self, Marks};
-use crate::platform::error::{Error, Result};
+use crate::Transaction;
+use crate::import::sink::Importable;
+use crate::posts::access;
+use crate::posts::marks::{self, Marks};
 
 const DUPLICATE_TYPE: u32 = 3;
 /// Longer than any real chain, so that only a circle is.

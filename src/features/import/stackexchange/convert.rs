@@ -2,16 +2,16 @@
 
 use std::collections::HashMap;
 
+use content::from_html::MarkdownConverter;
+use content::{markdown, names};
 use entity::post::Kind;
 use entity::{MemberId, Millis};
 use url::Url;
 
 use super::xml::Row;
-use crate::content::from_html::MarkdownConverter;
-use crate::content::{markdown, names};
-use crate::features::import::members::ImportedMember;
-use crate::features::posts::Body;
-use crate::features::posts::rows::{Credit, History, NewPost, Origin, Placement};
+use crate::import::members::ImportedMember;
+use crate::posts::Body;
+use crate::posts::rows::{Credit, History, NewPost, Origin, Placement};
 
 const DOWNVOTE_TYPE: u32 = 3;
 /// Far above any real score or reputation, and far below overflow.

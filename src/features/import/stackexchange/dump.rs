@@ -11,8 +11,8 @@ use indicatif::ProgressBar;
 use sevenz_rust2::{Archive, BlockDecoder, Password};
 
 use super::xml::{Row, Rows};
-use crate::features::import::ahead;
-use crate::features::import::sink::BATCH;
+use crate::import::ahead;
+use crate::import::sink::BATCH;
 
 /// A large site has an archive for each, named as in `stackoverflow.com-Posts.7z`.
 const TABLES: [&str; 8] =

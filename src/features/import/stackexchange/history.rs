@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::convert;
 use super::xml::Row;
-use crate::features::posts::rows::{History, Version};
+use crate::posts::rows::{History, Version};
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 enum Part {

@@ -10,6 +10,7 @@ mod xml;
 use std::path::Path;
 
 use anyhow::{Context, ensure};
+use content::from_html::MarkdownConverter;
 use url::Url;
 
 use self::convert::PostConverter;
@@ -19,7 +20,6 @@ use self::run::Run;
 use self::xml::{Row, Rows};
 use super::Import;
 use super::sink::Sink;
-use crate::content::from_html::MarkdownConverter;
 
 const USERS: &str = "Users.xml";
 const VOTES: &str = "Votes.xml";

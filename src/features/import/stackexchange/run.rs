@@ -10,10 +10,10 @@ use super::convert::{self, Author, PostConverter, Text};
 use super::dump::Prepared;
 use super::xml::Row;
 use super::{COMMENTS, LINKS, POSTS, USERS, VOTES};
-use crate::features::import::members::ImportedMember;
-use crate::features::import::sink::{BATCH, Importable, LocalPost, Sink, Stored};
-use crate::features::import::summary::{Rows, Summary};
-use crate::features::posts::rows::Placement;
+use crate::import::members::ImportedMember;
+use crate::import::sink::{BATCH, Importable, LocalPost, Sink, Stored};
+use crate::import::summary::{Rows, Summary};
+use crate::posts::rows::Placement;
 
 /// A row that is now in the database, with its id in the dump.
 struct Taken {

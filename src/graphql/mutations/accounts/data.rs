@@ -1,10 +1,10 @@
 use async_graphql::{Context, Enum, ID, InputObject, Object, SimpleObject};
+use features::{erasure, export, media};
+use platform::error::Result;
 
 use super::{UserError, settle};
-use crate::features::{erasure, export, media};
-use crate::graphql::context::Execution;
-use crate::graphql::{CookieChange, id};
-use crate::platform::error::Result;
+use crate::context::Execution;
+use crate::{CookieChange, id};
 
 /// The upload to delete.
 #[derive(InputObject)]

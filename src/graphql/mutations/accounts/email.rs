@@ -1,9 +1,9 @@
 use async_graphql::{Context, InputObject, Object, SimpleObject};
+use features::accounts::email;
+use platform::error::Result;
 
 use super::{UserError, ViewerPayload, settle};
-use crate::features::accounts::email;
-use crate::graphql::context::Execution;
-use crate::platform::error::Result;
+use crate::context::Execution;
 
 /// A mailed link's token.
 #[derive(InputObject)]

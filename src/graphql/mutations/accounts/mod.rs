@@ -11,13 +11,13 @@ mod sign_in;
 mod sign_ins;
 
 use async_graphql::{Context, InputObject, MergedObject, SimpleObject};
+use features::accounts::{Admission, captcha};
+use platform::error::Result;
 
 use super::{UserError, ViewerPayload, settle};
-use crate::features::accounts::{Admission, captcha};
-use crate::graphql::CookieChange;
-use crate::graphql::context::Execution;
-use crate::graphql::types::Viewer;
-use crate::platform::error::Result;
+use crate::CookieChange;
+use crate::context::Execution;
+use crate::types::Viewer;
 
 #[derive(Default, MergedObject)]
 pub struct AccountMutations(

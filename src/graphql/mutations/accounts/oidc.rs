@@ -1,9 +1,9 @@
 use async_graphql::{Context, InputObject, Object, SimpleObject};
+use features::accounts::oidc::{self, Callback, Flow};
+use platform::error::Result;
 
 use super::{AuthPayload, UserError, ViewerPayload};
-use crate::features::accounts::oidc::{self, Callback, Flow};
-use crate::graphql::context::Execution;
-use crate::platform::error::Result;
+use crate::context::Execution;
 
 /// What to ask of the provider.
 #[derive(InputObject)]

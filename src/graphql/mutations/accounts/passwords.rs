@@ -1,10 +1,10 @@
 use async_graphql::{Context, InputObject, Object, SimpleObject};
+use features::accounts::mail::ReturnPath;
+use features::accounts::password_change;
+use platform::error::Result;
 
 use super::{AuthPayload, CaptchaInput, UserError, ViewerPayload, settle};
-use crate::features::accounts::mail::ReturnPath;
-use crate::features::accounts::password_change;
-use crate::graphql::context::Execution;
-use crate::platform::error::Result;
+use crate::context::Execution;
 
 /// A new password for the viewer.
 #[derive(InputObject)]

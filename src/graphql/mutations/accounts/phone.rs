@@ -1,9 +1,9 @@
 use async_graphql::{Context, InputObject, Object, SimpleObject};
+use features::accounts::phone::{self, Number, PhoneLogin};
+use platform::error::Result;
 
 use super::{AuthPayload, CaptchaInput, UserError, ViewerPayload, settle};
-use crate::features::accounts::phone::{self, Number, PhoneLogin};
-use crate::graphql::context::Execution;
-use crate::platform::error::Result;
+use crate::context::Execution;
 
 /// Where to send a code.
 #[derive(InputObject)]

@@ -1,13 +1,13 @@
 use async_graphql::{Context, ID, InputObject, Object};
 use entity::UploadId;
+use features::accounts::{profile, roles};
+use features::media;
+use platform::error::Result;
 
-use crate::features::accounts::{profile, roles};
-use crate::features::media;
-use crate::graphql::context::Execution;
-use crate::graphql::id::{self, GlobalId};
-use crate::graphql::mutations::UserPayload;
-use crate::graphql::types::Role;
-use crate::platform::error::Result;
+use crate::context::Execution;
+use crate::id::{self, GlobalId};
+use crate::mutations::UserPayload;
+use crate::types::Role;
 
 /// What the member says of themselves. What is left out or null stays as it is.
 #[derive(InputObject)]

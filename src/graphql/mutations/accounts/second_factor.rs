@@ -1,10 +1,10 @@
 use async_graphql::{Context, InputObject, Object, SimpleObject};
+use features::accounts::second_factor::{self, Change, Setup};
+use platform::error::Result;
 
 use super::{UserError, settle};
-use crate::features::accounts::second_factor::{self, Change, Setup};
-use crate::graphql::context::Execution;
-use crate::graphql::types::Viewer;
-use crate::platform::error::Result;
+use crate::context::Execution;
+use crate::types::Viewer;
 
 /// The proof that the account is the viewer's.
 #[derive(InputObject)]

@@ -1,13 +1,13 @@
 use async_graphql::{Context, InputObject, Object, SimpleObject};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use features::accounts::mail::ReturnPath;
+use features::accounts::{self, Login, Registration, captcha, sign_ins};
+use platform::error::Result;
 
 use super::{AuthPayload, CaptchaInput, UserError, settle};
-use crate::features::accounts::mail::ReturnPath;
-use crate::features::accounts::{self, Login, Registration, captcha, sign_ins};
-use crate::graphql::CookieChange;
-use crate::graphql::context::Execution;
-use crate::platform::error::Result;
+use crate::CookieChange;
+use crate::context::Execution;
 
 /// A new account.
 #[derive(InputObject)]

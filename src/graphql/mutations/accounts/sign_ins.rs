@@ -1,11 +1,11 @@
 use async_graphql::{Context, Enum, ID, InputObject, Object, SimpleObject};
+use features::accounts::{api_tokens, credentials, sign_ins};
+use platform::error::Result;
 
 use super::{UserError, ViewerPayload, settle};
-use crate::features::accounts::{api_tokens, credentials, sign_ins};
-use crate::graphql::context::Execution;
-use crate::graphql::id;
-use crate::graphql::types::{ApiToken, TokenScope, Viewer};
-use crate::platform::error::Result;
+use crate::context::Execution;
+use crate::id;
+use crate::types::{ApiToken, TokenScope, Viewer};
 
 /// What to revoke.
 #[derive(InputObject)]

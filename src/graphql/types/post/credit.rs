@@ -1,6 +1,6 @@
 use async_graphql::Object;
 
-use crate::graphql::types::wraps;
+use crate::types::wraps;
 
 wraps!(Credit, entity::post_credit::Model);
 

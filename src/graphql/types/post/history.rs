@@ -4,17 +4,17 @@ use std::sync::Arc;
 
 use async_graphql::{Context, Enum, ID, Object};
 use entity::post::Model;
+use features::posts::lookups::Text;
+use features::posts::revisions::{EarlierRevision, RevisionBody, RevisionSummary};
+use platform::error::Result;
+use platform::page::{Page, Place};
 
 use super::{body_text, question, text};
-use crate::features::posts::lookups::Text;
-use crate::features::posts::revisions::{EarlierRevision, RevisionBody, RevisionSummary};
-use crate::graphql::connection::{List, RevisionConnection, Slice};
-use crate::graphql::context::{Execution, Fact};
-use crate::graphql::id::{self, GlobalId};
-use crate::graphql::types::date_time::DateTime;
-use crate::graphql::types::{Nullable, wraps};
-use crate::platform::error::Result;
-use crate::platform::page::{Page, Place};
+use crate::connection::{List, RevisionConnection, Slice};
+use crate::context::{Execution, Fact};
+use crate::id::{self, GlobalId};
+use crate::types::date_time::DateTime;
+use crate::types::{Nullable, wraps};
 
 const REVISIONS: List = List { label: "revisions", sort_keys: 1 };
 

@@ -5,8 +5,15 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use async_graphql::{Context, Enum, ID, Object};
+use content::mentions;
 use entity::PostId;
 use entity::post::{Kind, Model, Visibility};
+use features::accounts::members::MemberById;
+use features::posts::access::{self, AnsweredByOthers};
+use features::posts::lists::{ChildOrder, ChildPage};
+use features::posts::lookups::{CreditOf, PostById, Text, TextOf, Version};
+use features::votes;
+use platform::error::{Error, Result};
 
 use self::credit::Credit;
 pub use self::history::{DeletedPost, PostKind, Revision};
@@ -15,21 +22,14 @@ pub use self::replies::{Answer, Comment};
 use super::date_time::DateTime;
 use super::upload::body_text;
 use super::{Commentable, Nullable, User, related, wraps};
-use crate::content::mentions;
-use crate::features::accounts::members::MemberById;
-use crate::features::posts::access::{self, AnsweredByOthers};
-use crate::features::posts::lists::{ChildOrder, ChildPage};
-use crate::features::posts::lookups::{CreditOf, PostById, Text, TextOf, Version};
-use crate::features::votes;
-use crate::graphql::connection::{CommentConnection, List, RevisionConnection, Slice};
-use crate::graphql::context::{Execution, Fact};
-use crate::graphql::id::{GlobalId, SPELLING};
-use crate::graphql::staff::record::PostState;
-use crate::platform::error::{Error, Result};
+use crate::connection::{CommentConnection, List, RevisionConnection, Slice};
+use crate::context::{Execution, Fact};
+use crate::id::{GlobalId, SPELLING};
+use crate::staff::record::PostState;
 
 /// A member's vote on a post.
 #[derive(Clone, Copy, PartialEq, Eq, Enum)]
-#[graphql(remote = "crate::features::votes::Direction")]
+#[graphql(remote = "features::votes::Direction")]
 pub enum VoteDirection {
     /// An upvote.
     Up,
@@ -44,7 +44,7 @@ macro_rules! post_object {
     ($(#[$description:meta])* $object:ident { $($own_fields:tt)* }) => {
         wraps!($object, Model);
 
-        impl crate::graphql::shared::WrapsPost for $object {
+        impl crate::shared::WrapsPost for $object {
             fn row(&self) -> &Arc<Model> {
                 &self.0
             }

@@ -1,8 +1,9 @@
+use features::posts::tag_lookups::{TagById, TagIdsOf};
+
 use super::*;
-use crate::features::posts::tag_lookups::{TagById, TagIdsOf};
-use crate::graphql::connection::{AnswerConnection, UserConnection};
-use crate::graphql::id;
-use crate::graphql::types::{Tag, follow};
+use crate::connection::{AnswerConnection, UserConnection};
+use crate::id;
+use crate::types::{Tag, follow};
 
 /// The order of a question's answers.
 #[derive(Clone, Copy, PartialEq, Eq, Enum)]
