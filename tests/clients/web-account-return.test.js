@@ -49,7 +49,7 @@ describe("signing up from a question, on a site that sends mail", () => {
 
     await answerField(page).fill("A tulip holds the head.");
     await press(page, "Post your answer");
-    await other.getByText("A tulip holds the head.").waitFor();
+    await other.getByRole("article").getByText("A tulip holds the head.").waitFor();
   });
 
   test("until then, a conversation says why it takes no message", async (t) => {

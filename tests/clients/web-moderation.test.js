@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { afterEach, before, describe, test } from "node:test";
 
 import { request } from "./support/api.js";
+import { notInFirefox } from "./support/browser.js";
 import { checkBothWidths, follow, news, press, submit } from "./support/forms.js";
 import { actsAt, button, fromMenu, link, question } from "./support/web-posts.js";
 import { WebApp } from "./support/web.js";
@@ -35,7 +36,8 @@ describe("moderation in the web app", () => {
     await page.getByRole("dialog").waitFor(GONE);
   }
 
-  test("a double click on Approve settles one case", async (t) => {
+  const withClickCount = notInFirefox("Playwright cannot send a second click by itself");
+  test("a double click on Approve settles one case", withClickCount, async (t) => {
     const author = await app.member();
     for (const name of ["First", "Second", "Third"]) await ask(author, `${name} hooch?`);
     const page = await app.open(t, "/staff", { as: moderator });

@@ -27,7 +27,9 @@ async function isInPlace(locator) {
 }
 
 async function leave(page) {
-  await link(page.getByRole("banner"), "Leaders").click();
+  // In Firefox, Playwright's own click first scrolls the page.
+  const { x, y, width, height } = await link(page.getByRole("banner"), "Leaders").boundingBox();
+  await page.mouse.click(x + width / 2, y + height / 2);
   await page.locator("h1", { hasText: "Leader" }).waitFor();
 }
 

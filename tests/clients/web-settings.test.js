@@ -8,6 +8,7 @@ import { TOTP } from "otpauth";
 
 import { accountOf, mailedLink } from "./support/accounts.js";
 import { ask, attempt, mistakes, mutate, request, send } from "./support/api.js";
+import { notInFirefox } from "./support/browser.js";
 import { checkBothWidths, follow, news, press, problem, submit } from "./support/forms.js";
 import { MARKUP } from "./support/web-posts.js";
 import { WebApp } from "./support/web.js";
@@ -54,7 +55,8 @@ describe("settings", () => {
     assert.equal(await page.locator("img[src=x]").count(), 0);
   });
 
-  test("a picture becomes the avatar, and deleting it brings the pattern back", async (t) => {
+  const withChooser = notInFirefox("Playwright cannot work the file chooser");
+  test("a picture becomes the avatar, and deleting it brings the pattern back", withChooser, async (t) => {
     const { page, dialog } = await openSettings(t, "profile");
     const avatar = page.getByRole("button", { name: "Your menu" }).locator("img");
     const pattern = await avatar.getAttribute("src");

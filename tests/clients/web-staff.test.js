@@ -154,7 +154,7 @@ describe("the staff pages", () => {
     const uploaded = await fetch(`${app.origin}/uploads`, {
       method: "POST",
       headers: { authorization: `Bearer ${(await app.member()).token}` },
-      body: await page.screenshot({ clip: { x: 0, y: 0, width: 40, height: 40 } }),
+      body: await page.screenshot({ caret: "initial", clip: { x: 0, y: 0, width: 40, height: 40 } }),
     });
     const { url } = await uploaded.json();
     await page.getByLabel("Address of the image").fill(url);

@@ -1,6 +1,7 @@
 // Stock Firefox, which Playwright drives through WebDriver BiDi.
 
-import { firefox } from "playwright-core";
+// Later versions send a command that Firefox ESR 153 lacks.
+import { firefox } from "playwright-for-firefox";
 
 const BODY_HEADER = "x-test-body";
 

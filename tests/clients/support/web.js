@@ -14,11 +14,13 @@ import { Site } from "./site.js";
 export const DESKTOP = { width: 1280, height: 800 };
 export const PHONE = { width: 375, height: 740 };
 
-// The browsers log these themselves, for a 404 page and while the server is away.
+// The browsers log these themselves, for a 404, for a page that is left early, and while the server is away.
 const NETWORK_NOISE = [
   /^console: (Failed to load resource|WebSocket connection to)/,
   /^uncaught: Firefox can’t establish a connection to the server at ws:/,
   /^uncaught: The connection to ws:\S+ was interrupted while the page was loading/,
+  /^uncaught: download failed \(font-family: .* status=2152398850 /,
+  /^uncaught: Loading module from .* disallowed MIME type \(“”\)/,
 ];
 
 export class WebApp {

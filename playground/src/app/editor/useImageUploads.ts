@@ -1,3 +1,5 @@
+import { makeVar } from "@apollo/client";
+import { useReactiveVar } from "@apollo/client/react";
 import {
   useEffect,
   useRef,
@@ -17,7 +19,7 @@ import type { Draft } from "./useDraft.ts";
 const PLACEHOLDERS = /\[[^[\]\n]*\]\(#upload-\d+\)/g;
 
 /** The placeholders of the images that this page is uploading. */
-const pending = new Set<string>();
+const pendingVar = makeVar<string[]>([]);
 let lastNumber = 0;
 
 /**
@@ -25,7 +27,7 @@ let lastNumber = 0;
  * type on. `status` says why the text cannot be sent yet.
  */
 export function useImageUploads(areaRef: RefObject<HTMLTextAreaElement | null>, draft: Draft) {
-  const status = statusOf(draft.fields.body);
+  const status = statusOf(draft.fields.body, useReactiveVar(pendingVar));
   const wordIsFinished = useInputMethod(areaRef);
 
   // This keeps the form from being sent without them.
@@ -33,7 +35,7 @@ export function useImageUploads(areaRef: RefObject<HTMLTextAreaElement | null>, 
 
   function addPlaceholder(area: HTMLTextAreaElement) {
     const placeholder = `[${t.uploading}](#upload-${Date.now()}${++lastNumber})`;
-    pending.add(placeholder);
+    pendingVar([...pendingVar(), placeholder]);
     const caret = area.selectionEnd;
     const lineBreak = caret > 0 && area.value[caret - 1] !== "\n" ? "\n" : "";
     area.setRangeText(`${lineBreak}${placeholder}\n`, caret, caret, "end");
@@ -50,11 +52,20 @@ export function useImageUploads(areaRef: RefObject<HTMLTextAreaElement | null>, 
   }
 
   async function fill(placeholder: string, file: File) {
-    const image = await uploadImage(file).catch(toastError);
-    await wordIsFinished.current;
-    if (!image) replace(`${placeholder}\n`, "");
-    replace(placeholder, image ? `![${t.imageAlt}](${image.url})` : "");
-    pending.delete(placeholder);
+    try {
+      const { url } = await uploadImage(file);
+      await wordIsFinished.current;
+      replace(placeholder, `![${t.imageAlt}](${url})`);
+    } catch (error) {
+      toastError(error);
+      // This is how `fetch` fails, on a reload too, when no toast is seen. The placeholder then tells.
+      if (error instanceof TypeError) return;
+      await wordIsFinished.current;
+      replace(`${placeholder}\n`, "");
+      replace(placeholder, "");
+    } finally {
+      pendingVar(pendingVar().filter((other) => other !== placeholder));
+    }
   }
 
   async function upload(files: File[]) {
@@ -86,11 +97,10 @@ export function useImageUploads(areaRef: RefObject<HTMLTextAreaElement | null>, 
   };
 }
 
-function statusOf(body: string) {
+function statusOf(body: string, pending: string[]) {
   const placeholders = body.match(PLACEHOLDERS);
   if (!placeholders) return null;
-  // A reload ends an upload, and leaves its placeholder in the draft.
-  return placeholders.every((it) => pending.has(it)) ? t.uploading : t.uploadBrokenOff;
+  return placeholders.every((it) => pending.includes(it)) ? t.uploading : t.uploadBrokenOff;
 }
 
 /** Changing the text while an input method composes a word would break that word off. */
