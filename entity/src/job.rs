@@ -1,4 +1,4 @@
-//! The outbox: an event that one handler has yet to process, or an errand yet to be run.
+//! The outbox: an event that one handler has yet to process, or an external job yet to be run.
 
 use sea_orm::entity::prelude::*;
 

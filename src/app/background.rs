@@ -3,89 +3,44 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use features::{
-    Services, accounts, erasure, lifting, media, moderation, notifications, posts, ranking, search,
-    stats, timeline, webhooks,
-};
-use graphql::SPELLING;
+use features::registry::Saver;
+use features::{REGISTRY, Services, stats};
 use platform::error::Result;
-use platform::store::Errand;
 use tokio::task::JoinSet;
 use tokio::time::sleep;
 
 const PRUNE_INTERVAL: Duration = Duration::from_secs(3600);
-const COMPACT_INTERVAL: Duration = Duration::from_secs(60);
-const SAVE_VIEWS_INTERVAL: Duration = Duration::from_secs(5);
-const SAVE_STATISTICS_INTERVAL: Duration = Duration::from_secs(5);
-/// Without these jobs, what was meant to be removed would stay for good.
-const REMOVALS: [&str; 3] = [
-    erasure::Erasure::NAME,
-    media::removal::DeadFiles::NAME,
-    moderation::sanctions::SpamSweep::NAME,
-];
 
 pub fn start(tasks: &mut JoinSet<()>, services: &Arc<Services>) {
-    macro_rules! spawn {
-        (|$name:ident| $work:expr) => {{
-            let owned = services.clone();
-            tasks.spawn(async move {
-                let $name = &owned;
-                $work.await
-            })
-        }};
+    let store = services.store.clone();
+    tasks.spawn(async move { store.journal.follow(store.bus.heard()).await });
+    let store = services.store.clone();
+    tasks.spawn(async move { store.run_jobs().await });
+    tasks.spawn(keep_pruning(services.clone()));
+    for task in &REGISTRY.tasks {
+        tasks.spawn(task(services.clone()));
     }
-    spawn!(|it| it.store.journal.follow(it.store.bus.heard()));
-    spawn!(|it| it.store.run_jobs());
-    spawn!(|it| it.store.run_errands(|mail| accounts::mail::deliver(it, mail)));
-    spawn!(|it| it.store.run_errands(|files| media::removal::delete_files(it, files)));
-    spawn!(|it| it.store.run_errands(|erasure| erasure::finish(&it.store, erasure)));
-    spawn!(|it| it.store.run_errands(|sweep| moderation::sanctions::finish(&it.store, sweep)));
-    spawn!(|it| it.store.run_errands(|attempt| webhooks::deliver(it, SPELLING, attempt)));
-    spawn!(|it| it.store.run_errands(|cascade| posts::cascade::finish(&it.store, cascade)));
-    spawn!(|it| it.store.run_errands(|job| notifications::recount::finish(&it.store, job)));
-    if services.site.has_lifting {
-        spawn!(|it| it.store.run_errands(|job| lifting::analysis::analyse(it, job)));
+    for saver in &REGISTRY.savers {
+        tasks.spawn(keep_saving(services.clone(), saver));
     }
-    spawn!(|it| ranking::keep_ranking(&it.store));
-    spawn!(|it| search::keep_indexing(&it.store));
-    spawn!(|it| keep_saving_views(it));
-    spawn!(|it| keep_saving_statistics(it));
-    spawn!(|it| keep_compacting(it));
-    spawn!(|it| keep_pruning(it));
 }
 
-async fn keep_compacting(services: &Services) {
+async fn keep_saving(services: Arc<Services>, saver: &Saver) {
     loop {
-        if let Err(error) = ranking::compact_reputation(&services.store).await {
-            tracing::warn!("cannot compact the reputation history: {}", error.cause());
-        }
-        sleep(COMPACT_INTERVAL).await;
+        sleep(saver.interval).await;
+        save(&services, saver).await;
     }
 }
 
-async fn keep_saving_views(services: &Services) {
-    loop {
-        sleep(SAVE_VIEWS_INTERVAL).await;
-        save_views(services).await;
+pub async fn save_all(services: &Services) {
+    for saver in &REGISTRY.savers {
+        save(services, saver).await;
     }
 }
 
-pub async fn save_views(services: &Services) {
-    if let Err(error) = services.views.save(&services.store).await {
-        tracing::warn!("cannot save view counts: {}", error.cause());
-    }
-}
-
-async fn keep_saving_statistics(services: &Services) {
-    loop {
-        sleep(SAVE_STATISTICS_INTERVAL).await;
-        save_statistics(services).await;
-    }
-}
-
-pub async fn save_statistics(services: &Services) {
-    if let Err(error) = stats::save(services).await {
-        tracing::warn!("cannot save statistics: {}", error.cause());
+async fn save(services: &Services, saver: &Saver) {
+    if let Err(error) = (saver.save)(services).await {
+        tracing::warn!("cannot save {}: {}", saver.what, error.cause());
     }
 }
 
@@ -95,23 +50,17 @@ async fn prune_journal(services: &Services) -> Result<()> {
     services.store.prune_journal().await
 }
 
-async fn keep_pruning(services: &Services) {
-    let Services { store, mailer, .. } = services;
+async fn keep_pruning(services: Arc<Services>) {
+    let report = |outcome: Result<()>| {
+        if let Err(error) = outcome {
+            tracing::warn!("cannot prune: {}", error.cause());
+        }
+    };
     loop {
-        for outcome in [
-            prune_journal(services).await,
-            store.prune_dead_jobs(&REMOVALS).await,
-            accounts::sign_ins::prune(store).await,
-            timeline::prune(store).await,
-            posts::score_changes::prune(store).await,
-            media::removal::sweep(store).await,
-            lifting::videos::prune(store).await,
-            webhooks::prune(store).await,
-            mailer.prune().await,
-        ] {
-            if let Err(error) = outcome {
-                tracing::warn!("cannot prune: {}", error.cause());
-            }
+        report(prune_journal(&services).await);
+        report(services.store.prune_dead_jobs(&REGISTRY.essential_jobs).await);
+        for prune in &REGISTRY.pruners {
+            report(prune(&services).await);
         }
         sleep(PRUNE_INTERVAL).await;
     }

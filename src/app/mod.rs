@@ -6,7 +6,7 @@ mod server;
 use std::sync::Arc;
 
 use anyhow::anyhow;
-use features::{Store, media, moderation, notifications, search, timeline, votes, webhooks};
+use features::{REGISTRY, Store, votes};
 use platform::cache::Cache;
 use platform::db::Db;
 use platform::redis::Redis;
@@ -42,14 +42,7 @@ impl App {
             db,
             Cache::new(config.cache_bytes, config.cache_lifetime),
             votes::amend,
-            vec![
-                notifications::HANDLER,
-                timeline::HANDLER,
-                moderation::cases::HANDLER,
-                search::HANDLER,
-                media::uses::HANDLER,
-                webhooks::HANDLER,
-            ],
+            REGISTRY.handlers.clone(),
         )
         .await;
         let store =

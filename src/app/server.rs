@@ -8,8 +8,8 @@ use anyhow::Context;
 use features::posts::views::Views;
 use features::stats::UnsavedVisits;
 use features::{Services, Site, media};
-use graphql::Executor;
 use graphql::live::Hub;
+use graphql::{Executor, ID_ENCODER};
 use platform::blobs::Blobs;
 use platform::budget::Budgets;
 use platform::db::{NodeLock, Sharing};
@@ -125,8 +125,7 @@ impl Server {
         self.connections.close();
         let _ = timeout(DRAIN_TIMEOUT, self.connections.wait()).await;
         let closing = async {
-            background::save_views(&self.services).await;
-            background::save_statistics(&self.services).await;
+            background::save_all(&self.services).await;
             self.app.close().await;
         };
         let _ = timeout(DRAIN_TIMEOUT, closing).await;
@@ -167,6 +166,7 @@ fn services(
         views: Views::new(RateLimiter::new(true, app.redis.clone())),
         visits: UnsavedVisits::new(&app.store, config.utc_offset),
         site,
+        ids: ID_ENCODER,
         mailer: config.mailer.clone(),
         sms: config.sms.clone(),
         oidc: config

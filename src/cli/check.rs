@@ -3,7 +3,8 @@
 use std::io::{Write, stdout};
 
 use anyhow::ensure;
-use features::counters::{self, Counter};
+use features::REGISTRY;
+use features::registry::Counter;
 use features::{Store, search};
 use platform::db::Db;
 use platform::error::Error;
@@ -20,7 +21,7 @@ pub async fn run(config: &Config, repair: bool) -> anyhow::Result<()> {
     let app = App::alone(Db::open_as_it_is(&config.database).await?, config).await?;
     let checking = async {
         let mut wrong = 0;
-        for counter in &counters::ALL {
+        for counter in &REGISTRY.counters {
             wrong += check_counter(&app.store, counter, repair).await?;
         }
         anyhow::Ok(wrong + check_index(&app.store, repair).await?)

@@ -7,7 +7,7 @@ use anyhow::{Context, anyhow, ensure};
 use clap::{Subcommand, ValueEnum};
 use content::words::read_list;
 use entity::word;
-use features::moderation::administration::import_words;
+use features::moderation::word_list::import_words;
 use features::words::list::Words;
 use platform::db::Db;
 use platform::error::Error;

@@ -1,6 +1,7 @@
 //! The rules of the community, a folder per feature. They know nothing of GraphQL or HTTP.
 
 pub mod accounts;
+mod all;
 pub mod audit;
 pub mod backup;
 pub mod blocks;
@@ -18,6 +19,7 @@ pub mod moderation;
 pub mod notifications;
 pub mod posts;
 pub mod ranking;
+pub mod registry;
 pub mod search;
 pub mod settings;
 pub mod stats;
@@ -31,15 +33,17 @@ use std::sync::Arc;
 use chrono::FixedOffset;
 use content::phone::Region;
 use content::translation::Language;
+use entity::{MemberId, PostId};
 use platform::mail::Mailer;
 use platform::rate_limit::RateLimiter;
 use platform::store;
 use platform::{oidc, sms, webhook};
 
+pub use crate::all::REGISTRY;
 use crate::events::Event;
 
 pub type Store = store::Store<Event>;
-type Transaction = store::Transaction<Event>;
+pub type Transaction = store::Transaction<Event>;
 
 /// How many rows of a deleted account one action removes, so that no commit is long.
 const ERASED_AT_ONCE: u64 = 200;
@@ -51,12 +55,20 @@ pub struct Services {
     pub views: posts::views::Views,
     pub visits: stats::UnsavedVisits,
     pub site: Site,
+    pub ids: IdEncoder,
     pub mailer: Mailer,
     pub sms: Option<sms::Gateway>,
     pub oidc: Option<oidc::Provider>,
     pub uploads: media::Storage,
     pub words: words::Compiled,
     pub webhooks: webhook::Sender,
+}
+
+/// Writes ids as the API does, for exports and webhooks.
+#[derive(Clone, Copy)]
+pub struct IdEncoder {
+    pub post: fn(PostId) -> String,
+    pub member: fn(MemberId) -> String,
 }
 
 /// The operator's choices. URLs have no trailing slash.

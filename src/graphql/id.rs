@@ -4,7 +4,7 @@ use async_graphql::ID;
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use entity::{MemberId, MessageId, NotificationId, PostId, TagId};
-use features::export::Spelling;
+use features::IdEncoder;
 use platform::error::{Error, Result};
 use smallvec::SmallVec;
 
@@ -18,7 +18,7 @@ pub const UPLOAD: &str = "Upload";
 pub const WEBHOOK: &str = "Webhook";
 pub const WEBHOOK_DELIVERY: &str = "WebhookDelivery";
 
-pub const SPELLING: Spelling = Spelling {
+pub const ID_ENCODER: IdEncoder = IdEncoder {
     post: |post| ID::from(GlobalId::Post(post)).0,
     member: |member| ID::from(GlobalId::User(member)).0,
 };

@@ -19,7 +19,7 @@ use platform::error::{Error, Result};
 use platform::store::{AnyLookup, Lookup};
 use tokio_util::sync::CancellationToken;
 
-use super::trail::Trail;
+use super::read_set::ReadSet;
 
 const KEYS_PER_STATEMENT: usize = 10_000;
 
@@ -34,14 +34,14 @@ pub struct Loaders {
 #[derive(Default)]
 struct State {
     /// Each key keeps its first value, so that a response agrees with itself, and so that an
-    /// audience is split by the same facts that its executions saw.
+    /// audience is split by the same attributes that its executions saw.
     seen: foldhash::HashMap<Key, Cached>,
     /// One for each type of lookup.
     loaders: Vec<(TypeId, Arc<Loader>)>,
     /// Cancelled when the keys now queued have been loaded.
     next_wave: Option<CancellationToken>,
     /// Of the post whose resolvers are being polled.
-    trail: Option<Box<Trail>>,
+    reads: Option<Box<ReadSet>>,
 }
 
 impl Loaders {
@@ -51,13 +51,13 @@ impl Loaders {
 
     /// Works only inside [`Loaders::drive`].
     pub async fn load<L: Lookup>(&self, key: L) -> Result<Found<L>> {
-        let value = self.load_off_trail(&key).await?;
+        let value = self.load_unrecorded(&key).await?;
         self.note_value(&key, &value);
         Ok(value)
     }
 
-    /// For a fact about the viewer, which the trail holds in its place.
-    pub async fn load_off_trail<L: Lookup>(&self, key: &L) -> Result<Found<L>> {
+    /// For an attribute of the viewer. The read set holds the attribute, and not this value.
+    pub async fn load_unrecorded<L: Lookup>(&self, key: &L) -> Result<Found<L>> {
         let value = match self.known(&Key::of(key)) {
             Some(value) => value,
             None => self.load_in_wave(vec![AnyLookup::new(key)]).await?.pop().flatten(),
@@ -76,31 +76,31 @@ impl Loaders {
         Ok(values)
     }
 
-    /// Runs `work`, and tells what it read. That also goes on the trail of whatever it is part of.
-    pub async fn trace<T>(&self, work: impl Future<Output = T>) -> (T, Trail) {
-        let (mut work, mut trail) = (pin!(work), Some(Box::default()));
+    /// Runs `work`, and tells what it read. That is also added to the read set of the work around it.
+    pub async fn record_reads<T>(&self, work: impl Future<Output = T>) -> (T, ReadSet) {
+        let (mut work, mut reads) = (pin!(work), Some(Box::default()));
         let output = std::future::poll_fn(|task| {
-            std::mem::swap(&mut self.state.lock().trail, &mut trail);
+            std::mem::swap(&mut self.state.lock().reads, &mut reads);
             let poll = work.as_mut().poll(task);
-            std::mem::swap(&mut self.state.lock().trail, &mut trail);
+            std::mem::swap(&mut self.state.lock().reads, &mut reads);
             poll
         });
-        let (output, trail) = (output.await, *trail.unwrap_or_default());
-        self.note(|outer| outer.absorb(&trail));
-        (output, trail)
+        let (output, reads) = (output.await, *reads.unwrap_or_default());
+        self.note(|outer| outer.absorb(&reads));
+        (output, reads)
     }
 
-    /// Adds to the trail, if one is being kept.
-    pub fn note(&self, add: impl FnOnce(&mut Trail)) {
-        if let Some(trail) = &mut self.state.lock().trail {
-            add(trail);
+    /// Adds to the read set, if one is being kept.
+    pub fn note(&self, add: impl FnOnce(&mut ReadSet)) {
+        if let Some(reads) = &mut self.state.lock().reads {
+            add(reads);
         }
     }
 
     fn note_value<L: Lookup>(&self, key: &L, value: &Found<L>) {
-        self.note(|trail| {
-            trail.is_incomplete |= key.scope().is_none();
-            trail.values.insert(Key::of(key), cache::erase(value.clone()));
+        self.note(|reads| {
+            reads.is_incomplete |= key.scope().is_none();
+            reads.values.insert(Key::of(key), cache::erase(value.clone()));
         });
     }
 

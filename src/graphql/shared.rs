@@ -1,7 +1,7 @@
 //! A post in a list is resolved once for all who would get the same, and its JSON is kept.
 //!
 //! Nothing invalidates that JSON. It is used only by a request that finds in the cache the very
-//! values that it was made from, and whose viewer agrees on the facts that it consulted.
+//! values that it was made from, and whose viewer agrees on the attributes that it consulted.
 
 use std::any::Any;
 use std::borrow::Cow;
@@ -16,10 +16,11 @@ use futures_util::future::try_join_all;
 use platform::cache::{self, Key};
 use platform::error::Result;
 
-use super::context::{Execution, Fact};
+use super::context::Execution;
 use super::document::SelectionId;
 use super::json;
-use super::trail::Trail;
+use super::read_set::ReadSet;
+use super::viewer_attributes::ViewerAttribute;
 
 /// Room for a visitor, a member, and each way of voting.
 const VARIANTS: usize = 4;
@@ -46,7 +47,7 @@ struct Rendering {
     json: Bytes,
     row: Weak<post::Model>,
     values: Vec<(Key, Option<Weak<dyn Any + Send + Sync>>)>,
-    facts: Vec<(Fact, i64)>,
+    attributes: Vec<(ViewerAttribute, i64)>,
     text_bytes: usize,
 }
 
@@ -63,7 +64,7 @@ impl Rendering {
     }
 
     /// For a post that holds this one.
-    fn add_values_to(&self, outer: &mut Trail) {
+    fn add_values_to(&self, outer: &mut ReadSet) {
         for (key, then) in &self.values {
             let value = then.as_ref().and_then(Weak::upgrade);
             outer.is_incomplete |= value.is_some() != then.is_some();
@@ -72,13 +73,14 @@ impl Rendering {
     }
 
     async fn suits_viewer(&self, execution: &Execution) -> bool {
-        let values = facts_of(execution, self.facts.iter().map(|(fact, _)| *fact)).await;
-        values.is_ok_and(|values| values == self.facts)
+        let values =
+            attributes_of(execution, self.attributes.iter().map(|(attribute, _)| *attribute)).await;
+        values.is_ok_and(|values| values == self.attributes)
     }
 
     fn bytes(&self) -> usize {
         let pinned = (self.values.len() + 1) * size_of::<post::Model>();
-        size_of::<Self>() + self.json.len() + pinned + size_of_val(self.facts.as_slice())
+        size_of::<Self>() + self.json.len() + pinned + size_of_val(self.attributes.as_slice())
     }
 }
 
@@ -86,11 +88,14 @@ fn bytes_of(variants: &Variants) -> usize {
     variants.iter().map(|rendering| rendering.bytes()).sum()
 }
 
-async fn facts_of(
+async fn attributes_of(
     execution: &Execution,
-    facts: impl Iterator<Item = Fact>,
-) -> Result<Vec<(Fact, i64)>> {
-    try_join_all(facts.map(async |fact| Ok((fact, execution.value_of(fact).await?)))).await
+    attributes: impl Iterator<Item = ViewerAttribute>,
+) -> Result<Vec<(ViewerAttribute, i64)>> {
+    try_join_all(
+        attributes.map(async |attribute| Ok((attribute, execution.value_of(attribute).await?))),
+    )
+    .await
 }
 
 impl<T: WrapsPost> OutputType for Shared<'_, T> {
@@ -141,14 +146,16 @@ impl<T: WrapsPost> Shared<'_, T> {
         kept_bytes: usize,
     ) -> ServerResult<Value> {
         let execution = Execution::of(ctx);
-        let (value, trail) = execution.loaders.trace(self.0.resolve(ctx, field)).await;
-        let (value, Trail { values, facts, text_bytes, is_incomplete }) = (value?, trail);
+        let (value, reads) = execution.loaders.record_reads(self.0.resolve(ctx, field)).await;
+        let (value, ReadSet { values, attributes, text_bytes, is_incomplete }) = (value?, reads);
         // A field that failed is null, with its error kept apart.
         let has_errors = ctx.query_env.errors.lock().map_or(true, |errors| !errors.is_empty());
         if is_incomplete || has_errors {
             return Ok(value);
         }
-        let Ok(facts) = facts_of(execution, facts.into_iter()).await else { return Ok(value) };
+        let Ok(attributes) = attributes_of(execution, attributes.into_iter()).await else {
+            return Ok(value);
+        };
 
         let mut written = Vec::with_capacity(1024);
         json::write(&value, &mut written);
@@ -159,7 +166,13 @@ impl<T: WrapsPost> Shared<'_, T> {
         // The oldest are the likeliest to suit many, so the newest gives way.
         variants.truncate(VARIANTS - 1);
         variants.reserve_exact(1);
-        variants.push(Arc::new(Rendering { json: json.clone(), row, values, facts, text_bytes }));
+        variants.push(Arc::new(Rendering {
+            json: json.clone(),
+            row,
+            values,
+            attributes,
+            text_bytes,
+        }));
         let bytes = bytes_of(&variants);
         if execution.usage.budget.may_cache(bytes.saturating_sub(kept_bytes)) {
             execution.cache().insert(slot, cache::erase(Some(Arc::new(variants))), bytes, None);

@@ -6,8 +6,9 @@ use async_graphql::{
 use features::stats::{self, Day, Report};
 use platform::error::Result;
 
-use super::context::{Execution, Fact};
+use super::context::Execution;
 use super::types::Nullable;
+use super::viewer_attributes::ViewerAttribute;
 
 #[derive(Default)]
 pub struct StatisticsQueries;
@@ -31,7 +32,7 @@ async fn statistics(
     from: Option<Day>,
     to: Option<Day>,
 ) -> Result<Statistics> {
-    execution.require(Fact::MayAdminister).await?;
+    execution.require(ViewerAttribute::MayAdminister).await?;
     stats::report(execution.services(), from, to).await.map(Statistics)
 }
 

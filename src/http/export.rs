@@ -10,7 +10,6 @@ use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use features::export;
 use futures_util::{StreamExt, stream};
-use graphql::SPELLING;
 use platform::error::Error;
 use serde::Deserialize;
 use tokio::runtime::Handle;
@@ -44,7 +43,7 @@ pub async fn get(
     let (chunks, mut unsent) = mpsc::channel(4);
     let writing = tokio::task::spawn_blocking(move || {
         let _permit = permit;
-        Handle::current().block_on(export::write(&state.services, member, SPELLING, chunks))
+        Handle::current().block_on(export::write(&state.services, member, chunks))
     });
     // A failure breaks the download off, so that a part is never taken for the whole.
     let ending = stream::once(async {

@@ -10,7 +10,7 @@ use entity::PostId;
 use entity::post::Kind;
 use features::posts::lookups::PostById;
 use features::{Services, settings};
-use graphql::{SPELLING, post_id};
+use graphql::{ID_ENCODER, post_id};
 use platform::error::Result;
 
 use super::assets;
@@ -34,7 +34,7 @@ const UNLISTED_SECTIONS: [&str; 9] = [
 ];
 
 pub fn question_url(public_url: &str, question: PostId) -> String {
-    format!("{public_url}/questions/{}", (SPELLING.post)(question))
+    format!("{public_url}/questions/{}", (ID_ENCODER.post)(question))
 }
 
 pub async fn page(State(state): State<Arc<super::State>>, uri: Uri) -> Response {

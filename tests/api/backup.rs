@@ -108,7 +108,7 @@ async fn a_backup_under_load_is_of_one_moment() {
     copy.shell(&["restore", &path]).await.unwrap();
     copy.assert_counters_are_exact().await;
     assert!(copy.count("vote").await > 0);
-    // An errand that was under way would wait for its lease to end.
+    // An external job that was under way would wait for its lease to end.
     copy.sql("UPDATE job SET run_at = 0").await;
     let restored = copy.start().await;
     copy.finish_jobs().await;

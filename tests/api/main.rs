@@ -55,6 +55,7 @@ mod posts;
 mod profiles;
 mod ranking;
 mod recovery;
+mod registry;
 mod reported_text;
 mod roles;
 mod sample;

@@ -3,6 +3,9 @@
 use std::collections::BTreeMap;
 use std::io::Read;
 
+use features::REGISTRY;
+use features::registry::OnErasure;
+
 use crate::support::*;
 use crate::uploads::{shown, status, stored_files};
 
@@ -194,19 +197,16 @@ impl Life {
         ] {
             assert!(!stored.contains(private), "{private} is still stored");
         }
-        for table in [
-            "block",
-            "bookmark",
-            "message",
-            "message_copy",
-            "conversation",
-            "muted_notification",
-            "post WHERE author_id = 1",
-            "sign_in WHERE member_id = 1",
-            "notification WHERE recipient_id = 1",
-            "timeline WHERE member_id = 1",
-        ] {
+        for table in ["block", "message", "message_copy", "conversation"] {
             assert_eq!(site.count(table).await, 0, "{table}");
+        }
+        for table in &REGISTRY.tables {
+            for column in
+                table.member_columns.iter().filter(|it| it.on_erasure == OnErasure::Removed)
+            {
+                let rows = format!("{} WHERE {} = 1", table.name, column.name);
+                assert_eq!(site.count(&rows).await, 0, "{rows}");
+            }
         }
         site.assert_counters_are_exact().await;
     }
@@ -383,7 +383,7 @@ async fn purged_posts_go_and_an_answered_question_leaves_a_tombstone() {
 }
 
 #[tokio::test]
-async fn an_erasure_takes_many_steps_and_its_errand_finishes_what_is_left() {
+async fn an_erasure_takes_many_steps_and_its_job_finishes_what_is_left() {
     let (site, node) = Site::running().await;
     let (leaver, friend) = (node.member("leaver").await, node.member("friend").await);
     let question = friend.ask("Why?").await;

@@ -4,18 +4,17 @@ use std::path::{Path, PathBuf};
 
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
-/// A module may import only from the ranks before its own.
+/// A module may import only from the ranks before its own. Cargo keeps the crates below these in order.
 const LAYERS: &[&[&str]] = &[
-    &["platform"],
-    &["content", "events"],
-    &["features"],
-    &["graphql"],
+    &["platform", "content", "features", "graphql"],
     &["http"],
     &["config"],
     &["app"],
     &["cli", "properties"],
 ];
 const FEATURES: &[&[&str]] = &[
+    &["events"],
+    &["registry"],
     &["settings"],
     &["words", "audit"],
     &["accounts"],
@@ -26,6 +25,7 @@ const FEATURES: &[&[&str]] = &[
     &["lifting"],
     &["import", "export", "erasure", "backup", "counters"],
     &["webhooks"],
+    &["all"],
 ];
 
 pub fn sources(path: &Path) -> Vec<PathBuf> {
@@ -36,17 +36,19 @@ pub fn sources(path: &Path) -> Vec<PathBuf> {
     }
 }
 
-fn assert_imports_run_downward(folder: &str, prefix: &str, ranks: &[&[&str]]) {
+fn assert_imports_run_downward(folder: &str, ranks: &[&[&str]]) {
     let rank = |name: &str| ranks.iter().position(|rank| rank.contains(&name));
     for entry in Path::new(ROOT).join(folder).read_dir().unwrap() {
         let path = entry.unwrap().path();
         let module = path.file_stem().unwrap().to_str().unwrap();
-        if ["lib", "main", "mod"].contains(&module) {
+        if ["lib", "main", "Cargo"].contains(&module) {
             continue;
         }
         let own = rank(module).unwrap_or_else(|| panic!("give {module} a rank"));
-        for file in sources(&path) {
-            for import in std::fs::read_to_string(&file).unwrap().split(prefix).skip(1) {
+        // In a crate of its own, `crate` means that one.
+        let is_crate = path.join("Cargo.toml").exists();
+        for file in sources(&path).into_iter().filter(|_| !is_crate) {
+            for import in std::fs::read_to_string(&file).unwrap().split("crate::").skip(1) {
                 let group = import.strip_prefix('{').map(|group| group.split(';').next().unwrap());
                 let words =
                     group.unwrap_or(import).split(|c: char| !c.is_alphanumeric() && c != '_');
@@ -64,8 +66,8 @@ fn assert_imports_run_downward(folder: &str, prefix: &str, ranks: &[&[&str]]) {
 
 #[test]
 fn imports_run_downward() {
-    assert_imports_run_downward("src", "crate::", LAYERS);
-    assert_imports_run_downward("src/features", "crate::features::", FEATURES);
+    assert_imports_run_downward("src", LAYERS);
+    assert_imports_run_downward("src/features", FEATURES);
 }
 
 #[test]

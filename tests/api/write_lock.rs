@@ -133,7 +133,7 @@ async fn long_posts_enter_and_leave_the_index_one_in_a_commit() {
         ("deleteAccount", json!({ "password": PASSWORD, "posts": "PURGE" }), 0),
     ] {
         ann.change(mutation, input).await;
-        // An erasure's errand would wait a minute.
+        // An erasure's job would wait a minute.
         site.sql("DELETE FROM job WHERE handler = 'erasure'").await;
         let after = index_steps(&site).await;
         assert!(after >= before + 4, "{mutation}: {before} and {after}");

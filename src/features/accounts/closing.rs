@@ -26,7 +26,7 @@ pub async fn close(tx: &Transaction, proof: Proof) -> Result<()> {
     }
     sign_ins::revoke(tx, member, Which::All).await?;
     tickets::void(tx, member, &[]).await?;
-    tx.drop_errands_of(member).await?;
+    tx.drop_external_jobs_of(member).await?;
     credential::Entity::delete_by_id(member).exec(tx).await?;
     // No username has a #.
     let unique = Set(format!("#{}", member.0));

@@ -10,7 +10,7 @@ use entity::credential::{Column, Model};
 use platform::error::{Error, Result};
 use platform::mail::Delivery;
 use platform::rate_limit::Limit;
-use platform::store::{Action, Errand};
+use platform::store::{Action, ExternalJob};
 use serde::{Deserialize, Serialize};
 use url::form_urlencoded;
 
@@ -64,7 +64,7 @@ pub enum Mail {
     },
 }
 
-impl Errand for Mail {
+impl ExternalJob for Mail {
     const NAME: &'static str = "mail";
 
     fn delay(&self) -> Duration {

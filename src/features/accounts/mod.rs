@@ -1,5 +1,4 @@
 //! Members, the ways that they sign in, and what they may do.
-//! Writes `member`, `credential`, `sign_in`, `ticket` and `reputation_change`.
 
 mod admission;
 pub mod api_tokens;
@@ -8,6 +7,8 @@ pub mod closing;
 pub mod confirmation;
 pub mod credentials;
 pub mod email;
+pub(crate) mod export;
+pub(crate) mod feature;
 pub mod gate;
 mod login;
 pub mod mail;

@@ -1,5 +1,7 @@
-//! The record of what staff did. Writes `audit_entry`, and nothing ever changes a row.
+//! The record of what staff did. Nothing ever changes an entry.
 //! Every act commits with its entry, so the rules that hold for all acts are here.
+
+pub(crate) mod feature;
 
 pub use entity::audit_entry::Act;
 use entity::audit_entry::{ActiveModel, Column, Entity, Model};

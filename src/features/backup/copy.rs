@@ -3,7 +3,7 @@
 use entity::{job, site, webhook};
 use platform::clock;
 use platform::db::SiteId;
-use platform::store::Errand;
+use platform::store::ExternalJob;
 use sea_orm::sea_query::Expr;
 use sea_orm::{ColumnTrait, DatabaseTransaction, DbErr, EntityTrait, QueryFilter};
 

@@ -1,5 +1,7 @@
-//! Members whom another wants to hear nothing from. Writes `block`.
+//! Members whom another wants to hear nothing from.
 //! The action is in `follows`, since blocking also ends follows.
+
+pub(crate) mod feature;
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -85,6 +87,9 @@ pub async fn forget(tx: &Transaction, member: MemberId) -> Result<bool> {
     for side in [Column::MemberId, Column::BlockedId] {
         lifted +=
             tx.delete_some(Entity::find().filter(side.eq(member)), ERASED_AT_ONCE).await?.len();
+    }
+    if lifted > 0 {
+        tx.record(Event::Erased);
     }
     Ok(lifted > 0)
 }

@@ -1,4 +1,6 @@
-//! Posts that members save for later. Only their owner sees them. Writes `bookmark`.
+//! Posts that members save for later. Only their owner sees them.
+
+pub(crate) mod feature;
 
 use std::collections::{BTreeSet, HashMap};
 use std::time::Duration;

@@ -1,35 +1,17 @@
 //! Counts again what is stored as a count, and mends it. That aside, each counter is written only
 //! by the feature that owns its table.
 
-mod all;
-
 use async_trait::async_trait;
 use entity::MemberId;
 use platform::error::Result;
 use platform::store::Action;
 use sea_orm::{ConnectionTrait, Statement};
 
-pub use self::all::ALL;
 use crate::events::Event;
+use crate::registry::Counter;
 use crate::{Store, Transaction};
 
 const MENDED_AT_ONCE: usize = 200;
-
-/// Its parts are SQL that suits both databases.
-pub struct Counter {
-    pub table: &'static str,
-    pub column: &'static str,
-    /// Two columns that name a row, or one and `0`.
-    keys: [&'static str; 2],
-    /// The rows of the table that keep it.
-    only: &'static str,
-    /// What the row itself brings to the count.
-    base: &'static str,
-    /// Selects the keys and an amount for each row that counts.
-    counted: Option<&'static str>,
-    /// Whether a row is made only when there is something to count, and so may be missing.
-    is_sparse: bool,
-}
 
 #[derive(Clone, Copy)]
 pub struct Miscount {

@@ -1,32 +1,24 @@
 //! Deleting an account. It closes in one commit; each feature then forgets the member in short steps.
 
+pub(crate) mod feature;
+
 use std::time::Duration;
 
 use async_trait::async_trait;
-use entity::MemberId;
 use platform::error::Result;
-use platform::store::{Action, Errand};
-use serde::{Deserialize, Serialize};
+use platform::store::{Action, ExternalJob};
 
 use crate::accounts::proof::{self, Proof};
 use crate::accounts::{Caller, closing};
 use crate::events::Event;
-use crate::posts::disowning;
-use crate::{
-    Services, Store, Transaction, blocks, bookmarks, follows, lifting, media, messages, moderation,
-    notifications, ranking, search, timeline, votes,
-};
+use crate::registry::Erasure;
+use crate::{REGISTRY, Services, Store, Transaction};
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Erasure {
-    member: MemberId,
-    purges_posts: bool,
-}
-
-/// The request does the steps itself. The errand does them again a little later, which finishes them
+/// The request does the steps itself. The job does them again a little later, which finishes them
 /// after a crash, and catches any write that was under way as the account closed.
-impl Errand for Erasure {
+impl ExternalJob for Erasure {
     const NAME: &'static str = "erasure";
+    const IS_ESSENTIAL: bool = true;
 
     fn delay(&self) -> Duration {
         Duration::from_secs(60)
@@ -45,7 +37,7 @@ pub async fn delete_account(
     let erasing = tokio::spawn(async move {
         store.write(Close { proof, erasure }).await?;
         if let Err(error) = finish(&store, erasure).await {
-            tracing::warn!("an erasure is left to its errand: {}", error.cause());
+            tracing::warn!("an erasure is left to its job: {}", error.cause());
         }
         Ok(())
     });
@@ -54,7 +46,10 @@ pub async fn delete_account(
 
 pub async fn finish(store: &Store, erasure: Erasure) -> Result<()> {
     while store.write(erasure).await? {}
-    search::forget(store, erasure.member).await
+    for erase in &REGISTRY.after_erasure {
+        erase(store, erasure.member).await?;
+    }
+    Ok(())
 }
 
 struct Close {
@@ -78,25 +73,11 @@ impl Action<Event> for Erasure {
     type Output = bool;
 
     async fn run(&self, tx: &Transaction) -> Result<bool> {
-        let Self { member, purges_posts } = *self;
-        // Posts come first, since they change uploads and reputation as they go.
-        if disowning::forget(tx, member, purges_posts).await?
-            || follows::forget(tx, member).await?
-            || blocks::forget(tx, member).await?
-        {
-            // These record no event for each row.
-            tx.record(Event::Erased);
-            return Ok(true);
+        for step in &REGISTRY.erasure_steps {
+            if step(tx, *self).await? {
+                return Ok(true);
+            }
         }
-        Ok(timeline::clear(tx, member).await?
-            || messages::forget(tx, member).await?
-            || lifting::forget(tx, member).await?
-            || media::removal::forget(tx, member).await?
-            || moderation::cases::forget(tx, member).await?
-            || ranking::forget(tx, member).await?
-            || bookmarks::forget(tx, member).await?
-            || notifications::forget(tx, member).await?
-            || closing::forget(tx, member).await?
-            || votes::withdrawal::forget(tx, member).await?)
+        Ok(false)
     }
 }

@@ -2,13 +2,15 @@
 //!
 //! They are stored as JSON in the journal and the outbox, so a released shape must stay readable.
 
-mod outdating;
+mod invalidation;
+mod stream;
 
 use entity::post::Kind;
 use entity::{MemberId, MessageId, Millis, NotificationId, PostId, Source, TagId};
 use serde::{Deserialize, Serialize};
 
-pub use self::outdating::{Subject, VOTE_BLOCK, start_of_vote_block};
+pub use self::invalidation::{Subject, VOTE_BLOCK, start_of_vote_block};
+pub use self::stream::Stream;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Event {
@@ -69,7 +71,7 @@ pub enum Event {
     },
     /// Something began or ceased to show an upload.
     UploadUsesChanged,
-    /// Some of what a deleted account left behind was removed.
+    /// Some of what a deleted account left behind was removed, with no event for each row.
     Erased,
     Posted {
         post: PostRef,
@@ -236,41 +238,6 @@ impl From<&entity::post::Model> for PostRef {
             parent: post.parent_id,
             reply_to: post.reply_to_id,
             author: post.author_id,
-        }
-    }
-}
-
-/// A sequence of events that a subscriber can resume.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Stream {
-    /// A member's notifications.
-    Member(MemberId),
-    /// What happens to the posts of a question, apart from votes.
-    Thread(PostId),
-    Messages(MemberId),
-}
-
-impl Stream {
-    /// As stored in the journal.
-    pub fn name(self) -> String {
-        match self {
-            Self::Member(member) => format!("member:{}", member.0),
-            Self::Thread(question) => format!("thread:{}", question.0),
-            Self::Messages(member) => format!("messages:{}", member.0),
-        }
-    }
-
-    pub fn of(event: &Event) -> Option<Self> {
-        match event {
-            Event::MessagesChanged { owner, .. } => Some(Self::Messages(*owner)),
-            Event::Notified { recipient, .. } => Some(Self::Member(*recipient)),
-            Event::Posted { post, .. }
-            | Event::Edited { post, .. }
-            | Event::Deleted { post, .. }
-            | Event::Restored { post, .. }
-            | Event::Marked { post }
-            | Event::AcceptanceChanged { post, .. } => Some(Self::Thread(post.thread)),
-            _ => None,
         }
     }
 }

@@ -1,26 +1,21 @@
 //! All that the site holds of a member, as one ZIP archive behind a short-lived link.
 
-mod archive;
-mod records;
-
 use std::time::Duration;
 
 use async_trait::async_trait;
 use entity::MemberId;
-use futures_util::StreamExt;
-use platform::error::{Error, Result};
+use platform::error::Result;
 use platform::rate_limit::Limit;
 use platform::store::Action;
 use serde::{Deserialize, Serialize};
 use tokio::sync::mpsc::Sender;
 
-use self::archive::Archive;
-pub use self::records::Spelling;
 use crate::accounts::proof::{self, Proof};
 use crate::accounts::tickets::{self, Ticket};
 use crate::accounts::{Caller, gate};
 use crate::events::Event;
-use crate::{Services, Transaction, media};
+use crate::registry::{Archive, MemberExport};
+use crate::{REGISTRY, Services, Transaction};
 
 const PER_MEMBER: Limit =
     Limit { name: "export", attempts: 5, per: Duration::from_secs(24 * 3600) };
@@ -88,28 +83,10 @@ impl Action<Event> for Redeem {
 }
 
 /// Sends the archive as it reads, so that memory holds only a few texts at a time. Compressing blocks the thread.
-pub async fn write(
-    services: &Services,
-    member: MemberId,
-    spelling: Spelling,
-    to: Sender<Vec<u8>>,
-) -> Result<()> {
-    let (mut archive, mut lost) = (Archive::new(to), Vec::new());
-    for upload in
-        records::write_all(&mut archive, &services.store.db.reader, member, spelling).await?
-    {
-        let Some(blob) = media::lookups::stored(services, &upload).await? else {
-            lost.push(upload);
-            continue;
-        };
-        archive.start(&format!("uploads/{upload}"))?;
-        let mut chunks = blob.into_stream();
-        while let Some(chunk) = chunks.next().await {
-            archive.add(&chunk.map_err(Error::unavailable)?).await?;
-        }
+pub async fn write(services: &Services, member: MemberId, to: Sender<Vec<u8>>) -> Result<()> {
+    let mut export = MemberExport::new(services, member, Archive::new(to));
+    for exporter in &REGISTRY.exporters {
+        exporter(&mut export).await?;
     }
-    if !lost.is_empty() {
-        archive.add_object("lost-uploads.json", &lost.into()).await?;
-    }
-    archive.finish().await
+    export.finish().await
 }

@@ -1,5 +1,7 @@
-//! Following members, questions and tags, and blocking. Writes `follow` and `follower_count`.
+//! Following members, questions and tags, and blocking.
 
+mod export;
+pub(crate) mod feature;
 pub mod lookups;
 
 use std::time::Duration;
@@ -54,6 +56,9 @@ pub async fn forget(tx: &Transaction, member: MemberId) -> Result<bool> {
         steps.extend(ended.iter().map(|follow| (follow.source.0, [-1])));
     }
     let has_any = !steps.is_empty();
+    if has_any {
+        tx.record(Event::Erased);
+    }
     tx.add_to_counters::<follower_count::Entity, _>(Counted, [Followers], steps).await?;
     Ok(has_any)
 }

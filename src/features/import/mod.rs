@@ -1,8 +1,9 @@
-//! Bringing in content from other sites. Writes `import_mark` and `imported_row`.
+//! Bringing in content from other sites.
 
 mod ahead;
 pub mod crawl;
 pub mod dates;
+pub(crate) mod feature;
 pub mod file;
 mod members;
 pub mod sample;

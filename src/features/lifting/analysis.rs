@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use async_trait::async_trait;
 use entity::bar_path::{ActiveModel, Entity, Failure, Model, State};
 use platform::error::{Error, Result};
-use platform::store::{Action, Errand};
+use platform::store::{Action, ExternalJob};
 use sea_orm::{EntityTrait, Set};
 use serde::{Deserialize, Serialize};
 use tokio::task::spawn_blocking;
@@ -37,7 +37,7 @@ pub struct Analysis {
     pub(super) run: i32,
 }
 
-impl Errand for Analysis {
+impl ExternalJob for Analysis {
     const NAME: &'static str = "bar-path";
     const AT_ONCE: usize = 1;
     const TIME_LIMIT: Duration = Duration::from_secs(900);

@@ -1,29 +1,28 @@
 //! What a member's export holds of this module.
 
-use entity::{MemberId, bar_path, lift};
+use entity::{bar_path, lift};
 use platform::clock::rfc3339;
-use platform::db::Dialect;
 use platform::error::Result;
-use sea_orm::DatabaseConnection;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::bar_paths;
 use super::formulas::Unit;
+use crate::registry::{MemberExport, variant_name};
 
-/// `None` for a member who never used it.
-pub async fn of(db: &DatabaseConnection, member: MemberId) -> Result<Option<Value>> {
-    let lifts = db.find_any::<lift::Entity, _>(lift::Column::MemberId, [member]).await?;
-    let paths = db.find_any::<bar_path::Entity, _>(bar_path::Column::MemberId, [member]).await?;
+/// A member who never used the module gets no file.
+pub async fn write(export: &mut MemberExport<'_>) -> Result<()> {
+    let lifts = export.rows::<lift::Entity>(lift::Column::MemberId).await?;
+    let paths = export.rows::<bar_path::Entity>(bar_path::Column::MemberId).await?;
     if lifts.is_empty() && paths.is_empty() {
-        return Ok(None);
+        return Ok(());
     }
     let kilograms = |grams: i32| Unit::Kilograms.of_grams(grams.into());
     let lifts = lifts.iter().map(|lift| {
         json!({
-            "kind": format!("{:?}", lift.kind),
+            "kind": variant_name(lift.kind),
             "weightKg": kilograms(lift.grams),
             "bodyweightKg": kilograms(lift.bodyweight_grams),
-            "sex": format!("{:?}", lift.sex),
+            "sex": variant_name(lift.sex),
             "strikeReason": lift.strike_reason,
             "createdAt": rfc3339(lift.created_at),
         })
@@ -34,5 +33,5 @@ pub async fn of(db: &DatabaseConnection, member: MemberId) -> Result<Option<Valu
         Ok(json!({ "secondsXY": points.collect::<Vec<_>>().join(", "), "createdAt": rfc3339(row.created_at) }))
     });
     let (lifts, paths) = (lifts.collect::<Vec<_>>(), paths.collect::<Result<Vec<_>>>()?);
-    Ok(Some(json!({ "lifts": lifts, "barPaths": paths })))
+    export.archive.add_object("lifting.json", &json!({ "lifts": lifts, "barPaths": paths })).await
 }

@@ -1,27 +1,21 @@
-//! The optional module for strength training. Writes `lift`, `lift_standing` and `bar_path`.
+//! The optional module for strength training.
 
 pub mod analysis;
 pub mod bar_paths;
 pub mod board;
+mod export;
+pub(crate) mod feature;
 mod ffmpeg;
 pub mod formulas;
 pub mod lifts;
-pub mod records;
 pub mod tracking;
 pub mod videos;
 
-use entity::MemberId;
 use platform::error::{Error, Result};
 
-use crate::{Site, Transaction};
+use crate::Site;
 
 /// Every way into the module passes this.
 pub fn require_on(site: &Site) -> Result<()> {
     site.has_lifting.then_some(()).ok_or(Error::Forbidden("This site has not turned lifting on."))
-}
-
-/// Removes some of a closed account's rows, whether the module is on or not, and tells whether
-/// there were any.
-pub async fn forget(tx: &Transaction, member: MemberId) -> Result<bool> {
-    Ok(lifts::forget(tx, member).await? || bar_paths::forget(tx, member).await?)
 }

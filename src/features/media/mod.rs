@@ -1,10 +1,12 @@
-//! Uploaded images: avatars, and pictures in posts and messages. Writes `upload` and `upload_use`.
+//! Uploaded images: avatars, and pictures in posts and messages.
 //!
 //! Whoever has a file's random name may fetch it while its row exists, unless `access` withholds it.
 
 mod access;
 pub mod addresses;
 mod avatar;
+mod export;
+pub(crate) mod feature;
 pub mod lookups;
 pub mod removal;
 mod storage;

@@ -1,5 +1,5 @@
 //! The end of an upload: deleted, swept, or erased with its owner. The row goes first, so its URLs
-//! are dead at once, and an errand deletes the files.
+//! are dead at once, and an external job deletes the files.
 
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ use platform::clock::{self, millis};
 use platform::db::Dialect;
 use platform::error::{Mistake, Result};
 use platform::rate_limit::Limit;
-use platform::store::{Action, Errand};
+use platform::store::{Action, ExternalJob};
 use sea_orm::sea_query::{Expr, ExprTrait};
 use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, QueryOrder, QuerySelect};
 use serde::{Deserialize, Serialize};
@@ -23,7 +23,7 @@ use crate::events::Event;
 use crate::{Services, Store, Transaction};
 
 const PER_MEMBER: Limit = Limit { name: "unload", attempts: 300, per: Duration::from_secs(600) };
-/// Few enough that one errand can delete their files from S3 in its time.
+/// Few enough that one job can delete their files from S3 in its time.
 const AT_ONCE: u64 = 50;
 const USES_AT_ONCE: u64 = 1000;
 
@@ -65,8 +65,9 @@ pub async fn defer_deleting(tx: &Transaction, files: Vec<String>) -> Result<()> 
 #[derive(Serialize, Deserialize)]
 pub struct DeadFiles(Vec<String>);
 
-impl Errand for DeadFiles {
+impl ExternalJob for DeadFiles {
     const NAME: &'static str = "dead-files";
+    const IS_ESSENTIAL: bool = true;
 }
 
 pub async fn delete_files(services: &Services, DeadFiles(files): DeadFiles) -> Result<()> {

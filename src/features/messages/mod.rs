@@ -1,8 +1,10 @@
-//! Private messages. Writes `message`, `message_copy` and `conversation`.
+//! Private messages.
 //!
 //! Access has one rule: a member reaches a message only through their own row in `message_copy`.
 
 mod changes;
+mod export;
+pub(crate) mod feature;
 pub mod lookups;
 pub mod review;
 mod send;
@@ -18,7 +20,7 @@ use sea_orm::{
     ColumnTrait, EntityTrait, IntoActiveModel, QueryFilter, QueryOrder, QuerySelect, Select,
 };
 
-pub use self::changes::{delete, forget, mark_read};
+pub use self::changes::{delete, mark_read};
 pub use self::send::{send, signal_typing};
 use crate::Transaction;
 use crate::events::{Event, MessageChange};

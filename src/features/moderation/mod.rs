@@ -1,15 +1,19 @@
-//! What staff do, and the reports that call for it. Writes `review_case`, `report` and `announcement`.
+//! What staff do, and the reports that call for it.
 //! Each act commits with its entry in the audit log.
 
-pub mod administration;
+pub mod announcements;
 pub mod cases;
 pub mod directory;
+mod export;
+pub(crate) mod feature;
 pub mod post_acts;
 pub mod queue;
 pub mod reports;
 pub mod sanctions;
+pub mod site_settings;
 pub mod usernames;
 pub mod verdicts;
+pub mod word_list;
 
 use std::time::Duration;
 

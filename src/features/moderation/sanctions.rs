@@ -10,7 +10,7 @@ use entity::{MemberId, PostId, withheld_post};
 use platform::clock::millis;
 use platform::error::{Error, Mistake, Result};
 use platform::rate_limit::HOUR;
-use platform::store::{Action, Errand};
+use platform::store::{Action, ExternalJob};
 use sea_orm::{ColumnTrait, DatabaseConnection, EntityTrait, QueryFilter, QuerySelect};
 use serde::{Deserialize, Serialize};
 
@@ -123,12 +123,13 @@ impl Action<Event> for Impose {
 }
 
 /// Brings a member's posts and votes in line with whether they count as a spammer, a few at a time.
-/// The request does the steps itself; the errand finishes them after a crash or a hang-up.
+/// The request does the steps itself; the job finishes them after a crash or a hang-up.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct SpamSweep(MemberId);
 
-impl Errand for SpamSweep {
+impl ExternalJob for SpamSweep {
     const NAME: &'static str = "spam-sweep";
+    const IS_ESSENTIAL: bool = true;
 
     fn delay(&self) -> Duration {
         Duration::from_secs(10)

@@ -7,7 +7,7 @@ use entity::notification::{Column, Entity};
 use entity::{MemberId, PostId};
 use platform::db::Dialect;
 use platform::error::Result;
-use platform::store::{Action, Errand};
+use platform::store::{Action, ExternalJob};
 use sea_orm::{ColumnTrait, ConnectionTrait, EntityTrait, QueryFilter, QuerySelect, Select};
 use serde::{Deserialize, Serialize};
 
@@ -16,7 +16,7 @@ use crate::{Store, Transaction};
 
 const AT_ONCE: usize = 500;
 
-/// Tells those whom these posts concern. A crowd is left to an errand.
+/// Tells those whom these posts concern. A crowd is left to an external job.
 pub(super) async fn start(tx: &Transaction, posts: Vec<PostId>) -> Result<()> {
     if posts.is_empty() {
         return Ok(());
@@ -36,7 +36,7 @@ fn about(db: &impl ConnectionTrait, posts: &[PostId]) -> Select<Entity> {
 #[derive(Serialize, Deserialize)]
 pub struct Recount(Vec<PostId>);
 
-impl Errand for Recount {
+impl ExternalJob for Recount {
     const NAME: &'static str = "inbox-recount";
 }
 

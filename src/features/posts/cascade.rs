@@ -8,7 +8,7 @@ use entity::PostId;
 use entity::post::{Column, Entity, Kind, Model, Visibility};
 use platform::db::Dialect;
 use platform::error::Result;
-use platform::store::{Action, Errand};
+use platform::store::{Action, ExternalJob};
 use sea_orm::sea_query::{Expr, ExprTrait};
 use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, QuerySelect, QueryTrait, Select};
 use serde::{Deserialize, Serialize};
@@ -20,7 +20,7 @@ use crate::{Store, Transaction};
 const AT_ONCE: usize = 200;
 
 /// Follows a change to the post's state, and returns those that moved. Where more stand under it
-/// than one commit should take, an errand moves them.
+/// than one commit should take, an external job moves them.
 pub(super) async fn follow(tx: &Transaction, post: PostId) -> Result<Vec<PostId>> {
     let (mut levels, mut parents, mut count) = (Vec::new(), vec![post], 0);
     while !parents.is_empty() {
@@ -74,7 +74,7 @@ async fn align(tx: &Transaction, posts: Vec<PostId>) -> Result<Vec<Model>> {
 #[derive(Serialize, Deserialize)]
 pub struct Cascade(PostId);
 
-impl Errand for Cascade {
+impl ExternalJob for Cascade {
     const NAME: &'static str = "cascade";
 }
 

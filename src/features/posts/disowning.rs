@@ -20,13 +20,21 @@ const WIPED_AT_ONCE: usize = 5;
 /// Disowns some of the member's posts, and tells whether there were any. Those out of sight are
 /// always purged.
 pub async fn forget(tx: &Transaction, member: MemberId, purges: bool) -> Result<bool> {
+    let has_any = disown_some(tx, member, purges).await? || forget_descriptions(tx, member).await?;
+    if has_any {
+        tx.record(Event::Erased);
+    }
+    Ok(has_any)
+}
+
+async fn disown_some(tx: &Transaction, member: MemberId, purges: bool) -> Result<bool> {
     let own = Entity::find()
         .filter(Column::AuthorId.eq(member))
         .select_only()
         .columns([Column::Id, Column::Visibility]);
     let own: Vec<(PostId, Visibility)> = own.limit(ERASED_AT_ONCE).into_tuple().all(tx).await?;
     if own.is_empty() {
-        return forget_descriptions(tx, member).await;
+        return Ok(false);
     }
     let (purged, kept): (Vec<_>, Vec<_>) =
         own.into_iter().partition(|(_, state)| purges || *state != Visibility::Visible);

@@ -1,6 +1,4 @@
 //! Questions, answers, comments and tags.
-//! Writes `post`, `post_text`, `post_credit`, `post_revision`, `withheld_post`,
-//! `score_change`, `tag` and `post_tag`.
 
 pub mod accept;
 pub mod access;
@@ -9,6 +7,8 @@ pub mod cascade;
 pub mod disowning;
 mod draft;
 pub mod edit;
+pub(crate) mod export;
+pub(crate) mod feature;
 pub mod lists;
 pub mod lookups;
 pub mod marks;

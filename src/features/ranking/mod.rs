@@ -1,7 +1,7 @@
 //! The ranked lists of questions, and the leaderboard.
-//! Writes `standing`, `past_standing`, `rank_due` and `rank_progress`.
 
 mod compaction;
+pub(crate) mod feature;
 mod formulas;
 mod leaders;
 mod news;
@@ -15,11 +15,8 @@ use entity::rank_progress;
 use platform::error::{Error, Result};
 use sea_orm::{ConnectionTrait, EntityTrait};
 
-pub use self::compaction::compact_reputation;
 pub use self::leaders::Board;
 pub use self::pages::{LeaderPage, PLACE_KEYS, RankedPage, value_at};
-pub use self::runner::keep_ranking;
-pub use self::standings::forget;
 
 /// The `part` of a list that is not narrowed to a tag, an asker or a period.
 const WHOLE: i64 = 0;

@@ -73,11 +73,11 @@ impl Archive {
     }
 
     /// A JSON array with a record on each line, read a few at a time.
-    pub async fn add_list<T>(
+    pub async fn add_list<'k, T, F: Future<Output = Result<Vec<Value>>>>(
         &mut self,
         name: &str,
-        keys: &[T],
-        read: impl AsyncFn(&[T]) -> Result<Vec<Value>>,
+        keys: &'k [T],
+        read: impl Fn(&'k [T]) -> F,
     ) -> Result<()> {
         self.start(name)?;
         self.add(b"[").await?;

@@ -1,10 +1,10 @@
 //! Finding questions by their words, and members and tags by the start of their names.
-//! Writes `search_document`, `search_backlog`, `search_progress` and `text_index`.
 
 mod backlog;
 mod candidates;
 pub mod check;
 mod documents;
+pub(crate) mod feature;
 mod indexer;
 pub mod prefixes;
 mod questions;
@@ -12,8 +12,7 @@ mod similar;
 
 use platform::error::{Error, Result};
 
-pub use self::backlog::HANDLER;
-pub use self::indexer::{build, forget, index_during, keep_indexing};
+pub use self::indexer::{build, index_during};
 pub use self::questions::{Hit, Query, Search};
 pub use self::similar::similar_questions;
 

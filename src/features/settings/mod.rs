@@ -1,4 +1,6 @@
-//! What administrators choose for the whole site. Writes `site`.
+//! What administrators choose for the whole site.
+
+pub(crate) mod feature;
 
 use std::collections::HashMap;
 use std::sync::Arc;

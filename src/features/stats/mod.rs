@@ -1,9 +1,10 @@
-//! The site's figures by day. Writes `daily_visit`, `daily_count` and `count_mark`.
+//! The site's figures by day.
 //!
 //! No request writes them. Visits wait in memory and counts in the journal, until the next save.
 
 mod counts;
 mod day;
+pub(crate) mod feature;
 mod report;
 mod unsaved;
 mod visits;

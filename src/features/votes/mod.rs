@@ -1,6 +1,7 @@
-//! Votes, and the reputation that they earn. Writes `vote` and `set_aside_vote`.
+//! Votes, and the reputation that they earn.
 
 mod cast;
+pub(crate) mod feature;
 mod lookups;
 mod tally;
 pub mod withdrawal;

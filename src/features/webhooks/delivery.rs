@@ -10,14 +10,13 @@ use platform::clock::millis;
 use platform::db::Dialect;
 use platform::digest::random_hex;
 use platform::error::{Mistake, Result};
-use platform::store::{Action, Errand, Handler};
+use platform::store::{Action, ExternalJob, Handler};
 use sea_orm::{ColumnTrait, EntityTrait, IntoActiveModel, QueryFilter, Set};
 use serde::{Deserialize, Serialize};
 
 use super::{PER_ADMINISTRATOR, endpoints, message};
 use crate::accounts::{Caller, gate};
 use crate::events::Event;
-use crate::export::Spelling;
 use crate::{Services, Store, Transaction};
 
 /// Before each attempt: two days in all.
@@ -64,7 +63,7 @@ pub struct Attempt {
     retries: usize,
 }
 
-impl Errand for Attempt {
+impl ExternalJob for Attempt {
     const NAME: &'static str = "webhook";
     const AT_ONCE: usize = 32;
 
@@ -91,12 +90,12 @@ impl Attempt {
     }
 }
 
-pub async fn deliver(services: &Services, spelling: Spelling, attempt: Attempt) -> Result<()> {
+pub async fn deliver(services: &Services, attempt: Attempt) -> Result<()> {
     let Some((delivery, webhook)) = attempt.if_due(&services.store.db.reader).await? else {
         return Ok(());
     };
     let message = if webhook.is_enabled {
-        message::write(services, spelling, &delivery)
+        message::write(services, &delivery)
             .await?
             .ok_or("its subject has since been removed or restored")
     } else {

@@ -11,7 +11,6 @@ use serde_json::{Value, json};
 use crate::Services;
 use crate::accounts::members::MemberById;
 use crate::events::Event;
-use crate::export::Spelling;
 use crate::posts::lookups::{PostById, Text, TextOf, Version};
 
 const EXCERPT_LENGTH: usize = 500;
@@ -48,18 +47,14 @@ fn name(topic: Topic) -> &'static str {
 }
 
 /// `None` if its subject has since gone out of sight, or come back.
-pub async fn write(
-    services: &Services,
-    spelling: Spelling,
-    delivery: &Model,
-) -> Result<Option<String>> {
+pub async fn write(services: &Services, delivery: &Model) -> Result<Option<String>> {
     let (store, id) = (&services.store, delivery.subject_id);
     store.journal.read_to_the_end().await?;
     let data = match delivery.topic {
-        Topic::MemberJoined => member(services, spelling, Some(MemberId(id))).await?,
+        Topic::MemberJoined => member(services, Some(MemberId(id))).await?,
         topic => match (store.get(PostById(PostId(id))).await?, topic == Topic::PostRemoved) {
-            (Some(post), false) => readable_post(services, spelling, &post).await?,
-            (None, true) => Some(json!({ "id": (spelling.post)(PostId(id)) })),
+            (Some(post), false) => readable_post(services, &post).await?,
+            (None, true) => Some(json!({ "id": (services.ids.post)(PostId(id)) })),
             _ => None,
         },
     };
@@ -67,31 +62,23 @@ pub async fn write(
     Ok(data.map(|data| json!({ "type": kind, "timestamp": timestamp, "data": data }).to_string()))
 }
 
-async fn member(
-    services: &Services,
-    spelling: Spelling,
-    id: Option<MemberId>,
-) -> Result<Option<Value>> {
+async fn member(services: &Services, id: Option<MemberId>) -> Result<Option<Value>> {
     let Some(id) = id else { return Ok(None) };
     let member = services.store.get(MemberById(id)).await?;
-    Ok(member.map(|member| json!({ "id": (spelling.member)(id), "username": member.username })))
+    Ok(member.map(|member| json!({ "id": (services.ids.member)(id), "username": member.username })))
 }
 
-async fn readable_post(
-    services: &Services,
-    spelling: Spelling,
-    post: &post::Model,
-) -> Result<Option<Value>> {
+async fn readable_post(services: &Services, post: &post::Model) -> Result<Option<Value>> {
     let Some(question) = services.store.get(PostById(post.thread_id())).await? else {
         return Ok(None);
     };
     let body = services.store.get(TextOf(Version::of(post), Text::Html)).await?;
-    let question_id = (spelling.post)(question.id);
+    let question_id = (services.ids.post)(question.id);
     Ok(Some(json!({
-        "id": (spelling.post)(post.id),
+        "id": (services.ids.post)(post.id),
         "kind": format!("{:?}", post.kind).to_lowercase(),
         "excerpt": html::excerpt(&body.unwrap_or_default(), EXCERPT_LENGTH),
-        "author": member(services, spelling, post.author_id).await?,
+        "author": member(services, post.author_id).await?,
         "createdAt": clock::rfc3339(post.created_at),
         "question": {
             "id": question_id,

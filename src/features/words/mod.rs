@@ -1,5 +1,6 @@
-//! The word list, and holding what members write against it. Writes `word`.
+//! The word list, and holding what members write against it.
 
+pub(crate) mod feature;
 pub mod list;
 mod screen;
 

@@ -10,10 +10,11 @@ use platform::error::Result;
 
 use super::{Sex, WeightUnit, admitted, is_on};
 use crate::connection::{LiftConnection, List};
-use crate::context::{Execution, Fact};
+use crate::context::Execution;
 use crate::id::{self, GlobalId};
 use crate::mutations::{UserError, settle};
 use crate::types::{DateTime, Nullable, User, related, wraps};
+use crate::viewer_attributes::ViewerAttribute;
 
 /// One of the three lifts of powerlifting.
 #[derive(Clone, Copy, PartialEq, Eq, Enum)]
@@ -93,7 +94,7 @@ impl LiftQueries {
         let (execution, list) = (admitted(ctx)?, List { label: "lifts", sort_keys: 1 });
         let (member, window) = (GlobalId::parse_user(&user_id)?, list.window(first, after)?);
         let has_struck = member.is_some_and(|member| execution.viewer_is(member))
-            || execution.holds(Fact::MayModerate).await?;
+            || execution.holds(ViewerAttribute::MayModerate).await?;
         let page = member.map(|member| LiftPage { member, has_struck, window: window.clone() });
         list.load(execution, &window, page, LiftById).await.map(LiftConnection)
     }

@@ -12,8 +12,8 @@ use platform::error::Result;
 
 use super::subscriber::{Payload, Subscriber};
 use super::{Closing, Moment};
-use crate::context::{Fact, Standpoint};
 use crate::loaders::Loaders;
+use crate::viewer_attributes::{ViewerAttribute, ViewerKey};
 use crate::{Executor, Operation};
 
 const MAX_QUEUED_EVENTS: usize = 10_000;
@@ -131,8 +131,8 @@ impl Audience {
         Some((state.queue.pop_front()?, state.subscribers.values().cloned().collect()))
     }
 
-    /// Executes as one subscriber, and shares the result with all who agree with them on the facts
-    /// that it consulted. The rest, grouped by those facts, go round again. `None` in an outage.
+    /// Executes as one subscriber, and shares the result with all who agree with them on the attributes
+    /// that it consulted. The rest, grouped by those attributes, go round again. `None` in an outage.
     async fn deliver(&self, moment: Moment, subscribers: Group) -> Option<()> {
         let loaders = self.executor.loaders();
         let mut groups = vec![(subscribers, BTreeSet::new())];
@@ -150,12 +150,13 @@ impl Audience {
                     groups.push((group, agreed));
                     return Some(());
                 }
-                let facts: Vec<Fact> = execution.consulted().difference(&agreed).copied().collect();
+                let attributes: Vec<ViewerAttribute> =
+                    execution.consulted().difference(&agreed).copied().collect();
                 drop(execution);
-                if !facts.is_empty() && group.len() > 1 {
-                    let mut parts = split(group, &facts, &loaders).await.ok()?.into_iter();
+                if !attributes.is_empty() && group.len() > 1 {
+                    let mut parts = split(group, &attributes, &loaders).await.ok()?.into_iter();
                     group = parts.next()?;
-                    agreed.extend(facts);
+                    agreed.extend(attributes);
                     groups.extend(parts.map(|part| (part, agreed.clone())));
                 }
                 if let Some(reply) = reply {
@@ -171,21 +172,25 @@ impl Audience {
     }
 }
 
-/// Groups subscribers by what the facts are for them, in one batch of lookups.
+/// Groups subscribers by what the attributes are for them, in one batch of lookups.
 /// The first group holds the first subscriber.
-async fn split(group: Group, facts: &[Fact], loaders: &Loaders) -> Result<Vec<Group>> {
+async fn split(
+    group: Group,
+    attributes: &[ViewerAttribute],
+    loaders: &Loaders,
+) -> Result<Vec<Group>> {
     let viewers: BTreeSet<_> =
-        group.iter().map(|subscriber| Standpoint::of(&subscriber.caller)).collect();
-    let values = viewers
-        .iter()
-        .map(|viewer| try_join_all(facts.iter().map(|fact| fact.value_for(*viewer, loaders))));
+        group.iter().map(|subscriber| ViewerKey::of(&subscriber.caller)).collect();
+    let values = viewers.iter().map(|viewer| {
+        try_join_all(attributes.iter().map(|attribute| attribute.value_for(*viewer, loaders)))
+    });
     let values = loaders.drive(try_join_all(values.collect::<Vec<_>>())).await?;
     let values: HashMap<_, _> = viewers.iter().zip(&values).collect();
 
     let (mut parts, mut places) = (Vec::<Group>::new(), HashMap::new());
     for subscriber in group {
         let place =
-            *places.entry(values[&Standpoint::of(&subscriber.caller)]).or_insert_with(|| {
+            *places.entry(values[&ViewerKey::of(&subscriber.caller)]).or_insert_with(|| {
                 parts.push(Vec::new());
                 parts.len() - 1
             });

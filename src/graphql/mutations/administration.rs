@@ -1,7 +1,8 @@
 use std::sync::Arc;
 
 use async_graphql::{Context, InputObject, Object, SimpleObject};
-use features::moderation::administration::{self, SettingChanges};
+use features::moderation::site_settings::{self, SettingChanges};
+use features::moderation::{announcements, word_list};
 use platform::error::Result;
 
 use super::{UserError, settle};
@@ -102,7 +103,7 @@ impl AdministrationMutations {
             gravity,
             reviews_first_posts,
         };
-        let outcome = administration::change_settings(services, &caller, changes).await;
+        let outcome = site_settings::change(services, &caller, changes).await;
         let (site_settings, user_errors) =
             settle(outcome.map(|settings| Arc::new(settings).into()))?;
         Ok(UpdateSiteSettingsPayload { site_settings, user_errors })
@@ -134,7 +135,7 @@ impl AdministrationMutations {
     ) -> Result<AnnouncePayload> {
         let (services, caller) = Execution::of(ctx).begin_write();
         let outcome =
-            administration::announce(services, &caller, input.body, input.client_key).await;
+            announcements::announce(services, &caller, input.body, input.client_key).await;
         let (announcement, user_errors) = settle(outcome.map(|row| Arc::new(row).into()))?;
         Ok(AnnouncePayload { announcement, user_errors })
     }
@@ -147,7 +148,7 @@ async fn set_words(
 ) -> Result<WordsPayload> {
     let (services, caller) = Execution::of(ctx).begin_write();
     let (rows, user_errors) =
-        settle(administration::set_words(services, &caller, words, rule.map(Into::into)).await)?;
+        settle(word_list::set_words(services, &caller, words, rule.map(Into::into)).await)?;
     Ok(WordsPayload {
         words: rows.into_iter().flatten().map(|row| Arc::new(row).into()).collect(),
         user_errors,

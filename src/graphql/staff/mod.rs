@@ -18,9 +18,10 @@ use self::admin::{Admin, SiteSettings};
 use self::record::PostRecord;
 use self::review::Staff;
 use super::connection::{List, QuestionConnection};
-use super::context::{Execution, Fact};
+use super::context::Execution;
 use super::id::GlobalId;
 use super::types::Nullable;
+use super::viewer_attributes::ViewerAttribute;
 
 /// Any list that is in the order of its rows' ids.
 const fn by_id(label: &'static str) -> List {
@@ -64,11 +65,11 @@ impl ModerationQueries {
 
     /// For moderators and administrators. `FORBIDDEN` to others.
     async fn staff(&self, ctx: &Context<'_>) -> Nullable<Staff> {
-        Some(Execution::of(ctx).require(Fact::MayModerate).await.map(|()| Staff))
+        Some(Execution::of(ctx).require(ViewerAttribute::MayModerate).await.map(|()| Staff))
     }
 
     /// For administrators. `FORBIDDEN` to others, and to API tokens.
     async fn admin(&self, ctx: &Context<'_>) -> Nullable<Admin> {
-        Some(Execution::of(ctx).require(Fact::MayAdminister).await.map(|()| Admin))
+        Some(Execution::of(ctx).require(ViewerAttribute::MayAdminister).await.map(|()| Admin))
     }
 }

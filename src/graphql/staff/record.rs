@@ -10,9 +10,10 @@ use features::posts::tag_lookups::TagNamesOf;
 use features::posts::withholding::{AnyPost, ReasonOf};
 use platform::error::Result;
 
-use crate::context::{Execution, Fact, translated};
+use crate::context::{Execution, translated};
 use crate::id::{self, GlobalId};
 use crate::types::{DateTime, Nullable, Post, PostKind, Question, User, post_text, related, wraps};
+use crate::viewer_attributes::ViewerAttribute;
 
 /// Whether a post is in sight, and if not, why.
 #[derive(Clone, Copy, PartialEq, Eq, Enum)]
@@ -35,7 +36,7 @@ wraps!(PostRecord, Model);
 impl PostRecord {
     pub async fn for_viewer(execution: &Execution, post: Option<PostId>) -> Nullable<Self> {
         let record = async {
-            let is_staff = execution.holds(Fact::MayModerate).await?;
+            let is_staff = execution.holds(ViewerAttribute::MayModerate).await?;
             let post: Option<Arc<Model>> =
                 related(execution, post.map(AnyPost)).await.transpose()?;
             Ok(post

@@ -16,11 +16,12 @@ use platform::error::{Error, Result};
 use super::by_id;
 use super::record::PostRecord;
 use crate::connection::{AuditEntryConnection, ReviewCaseConnection};
-use crate::context::{Execution, Fact, translated};
+use crate::context::{Execution, translated};
 use crate::id::{self, GlobalId};
 use crate::live::Gauge;
 use crate::subscription::is_reading;
 use crate::types::{DateTime, Nullable, Revision, User, related, wraps};
+use crate::viewer_attributes::ViewerAttribute;
 
 /// What a filter's id names, which must be a member.
 pub fn member_filter(id: Option<ID>) -> Result<Option<entity::MemberId>> {
@@ -87,7 +88,7 @@ impl StaffSubscriptions {
         ctx: &Context<'_>,
     ) -> Result<impl Stream<Item = Staff> + use<>> {
         let execution = Execution::of(ctx);
-        execution.require(Fact::MayModerate).await?;
+        execution.require(ViewerAttribute::MayModerate).await?;
         Ok(stream::iter(is_reading(execution, Gauge::ReviewQueue).then_some(Staff)))
     }
 }

@@ -15,8 +15,9 @@ use super::{Nullable, Role, follow, upload, wraps};
 use crate::connection::{
     AnswerConnection, List, QuestionConnection, ReputationChangeConnection, Slice, UserConnection,
 };
-use crate::context::{Execution, Fact};
+use crate::context::Execution;
 use crate::id::GlobalId;
+use crate::viewer_attributes::ViewerAttribute;
 
 const POSTS: List = List { label: "authored", sort_keys: 2 };
 const HISTORY: List = List { label: "reputation", sort_keys: 2 };
@@ -76,7 +77,7 @@ impl User {
             return None;
         }
         let may_know = execution
-            .holds(Fact::MayModerate)
+            .holds(ViewerAttribute::MayModerate)
             .await
             .map(|is_staff| is_staff || execution.viewer_is(member.id));
         let suspension = Suspension {
@@ -125,7 +126,7 @@ impl User {
 
     /// Whether the viewer follows them.
     pub async fn viewer_is_following(&self, ctx: &Context<'_>) -> Result<bool> {
-        Execution::of(ctx).holds(Fact::Follows(self.0.id.into())).await
+        Execution::of(ctx).holds(ViewerAttribute::Follows(self.0.id.into())).await
     }
 
     /// The members whom they follow, the latest first.
@@ -153,14 +154,14 @@ impl User {
 
     /// Whether the viewer has blocked them.
     async fn viewer_is_blocking(&self, ctx: &Context<'_>) -> Result<bool> {
-        Execution::of(ctx).holds(Fact::Blocks(self.0.id)).await
+        Execution::of(ctx).holds(ViewerAttribute::Blocks(self.0.id)).await
     }
 
     /// Whether to offer the viewer to write to them. A block of theirs shows only on sending.
     async fn viewer_can_message(&self, ctx: &Context<'_>) -> Result<bool> {
         let (execution, id) = (Execution::of(ctx), self.0.id);
         Ok(execution.viewer_may(|is| !is(id))
-            && !execution.holds(Fact::Blocks(id)).await?
+            && !execution.holds(ViewerAttribute::Blocks(id)).await?
             && execution.loaders.load(CredentialOf(id)).await?.is_some())
     }
 

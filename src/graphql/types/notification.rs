@@ -3,17 +3,18 @@ use entity::PostId;
 use entity::notification::Kind;
 use features::accounts::members::MemberById;
 use features::audit::EntryById;
-use features::moderation::administration::AnnouncementById;
+use features::moderation::announcements::AnnouncementById;
 use features::posts::lookups::PostById;
 use platform::error::Result;
 
 use super::date_time::DateTime;
 use super::upload::body_text;
 use super::{Nullable, Post, Question, User, related, wraps};
-use crate::context::{Execution, Fact};
+use crate::context::Execution;
 use crate::id::{self, GlobalId};
 use crate::staff::audit::ModerationNotice;
 use crate::staff::record::PostRecord;
+use crate::viewer_attributes::ViewerAttribute;
 
 /// What a notification is about.
 #[derive(Clone, Copy, PartialEq, Eq, Enum)]
@@ -65,7 +66,7 @@ impl Notification {
     async fn actor(&self, ctx: &Context<'_>) -> Nullable<User> {
         let (execution, actor) = (Execution::of(ctx), self.0.actor_id?);
         let welcome = async {
-            if execution.holds(Fact::Blocks(actor)).await? {
+            if execution.holds(ViewerAttribute::Blocks(actor)).await? {
                 return Ok(None);
             }
             let actor = execution.loaders.load(MemberById(actor)).await?;

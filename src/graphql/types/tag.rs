@@ -8,8 +8,9 @@ use platform::error::Result;
 
 use super::{follow, related, wraps};
 use crate::connection::UserConnection;
-use crate::context::{Execution, Fact};
+use crate::context::Execution;
 use crate::id::GlobalId;
+use crate::viewer_attributes::ViewerAttribute;
 
 wraps!(Tag, entity::tag::Model);
 
@@ -55,13 +56,13 @@ impl Tag {
 
     /// Whether the viewer follows it.
     pub async fn viewer_is_following(&self, ctx: &Context<'_>) -> Result<bool> {
-        Execution::of(ctx).holds(Fact::Follows(self.0.id.into())).await
+        Execution::of(ctx).holds(ViewerAttribute::Follows(self.0.id.into())).await
     }
 
     /// Whether the viewer may set its description.
     async fn viewer_can_describe(&self, ctx: &Context<'_>) -> Result<bool> {
         let execution = Execution::of(ctx);
         Ok(execution.viewer_may(|is| tags::may_describe(&self.0, is))
-            || execution.holds(Fact::MayModerate).await?)
+            || execution.holds(ViewerAttribute::MayModerate).await?)
     }
 }

@@ -25,9 +25,12 @@ const LEASE: Duration = Duration::from_secs(90);
 const RENEW_AFTER: Duration = Duration::from_secs(30);
 
 /// Stored as JSON until it is done, so a released shape must stay readable.
-pub trait Errand: Serialize + DeserializeOwned + Send + Sync + 'static {
+pub trait ExternalJob: Serialize + DeserializeOwned + Send + Sync + 'static {
     /// Stored in job rows, so it must not change.
     const NAME: &'static str;
+    /// For a job without which something that was meant to be removed would stay for good.
+    /// It is tried again where another dead job would be pruned.
+    const IS_ESSENTIAL: bool = false;
     /// On each node.
     const AT_ONCE: usize = 4;
     const TIME_LIMIT: Duration = Duration::from_secs(60);
@@ -44,52 +47,55 @@ pub trait Errand: Serialize + DeserializeOwned + Send + Sync + 'static {
 }
 
 impl<E: Event> Transaction<E> {
-    /// Commits `errand` with this action's rows. It runs at least once.
-    pub async fn defer<T: Errand>(&self, errand: &T) -> Result<()> {
-        self.defer_all(std::slice::from_ref(errand)).await
+    /// Commits `job` with this action's rows. It runs at least once.
+    pub async fn defer<T: ExternalJob>(&self, job: &T) -> Result<()> {
+        self.defer_all(std::slice::from_ref(job)).await
     }
 
-    pub async fn defer_all<T: Errand>(&self, errands: &[T]) -> Result<()> {
-        let job = |errand: &T| {
+    pub async fn defer_all<T: ExternalJob>(&self, jobs: &[T]) -> Result<()> {
+        let job = |job: &T| {
             Ok(ActiveModel {
                 handler: Set(T::NAME.to_owned()),
-                payload: Set(serde_json::to_string(errand)?),
+                payload: Set(serde_json::to_string(job)?),
                 attempts: Set(0),
-                run_at: Set(Some(self.now() + millis(errand.delay()))),
-                owner_id: Set(errand.owner()),
+                run_at: Set(Some(self.now() + millis(job.delay()))),
+                owner_id: Set(job.owner()),
                 ..ActiveModel::default()
             })
         };
-        let jobs = errands.iter().map(job).collect::<Result<Vec<_>>>()?;
-        self.has_errands.fetch_or(!jobs.is_empty(), Ordering::Relaxed);
+        let jobs = jobs.iter().map(job).collect::<Result<Vec<_>>>()?;
+        self.has_external_jobs.fetch_or(!jobs.is_empty(), Ordering::Relaxed);
         Ok(self.insert_all(jobs).await?)
     }
 
     /// Dead ones too.
-    pub async fn drop_errands_of(&self, owner: MemberId) -> Result<()> {
+    pub async fn drop_external_jobs_of(&self, owner: MemberId) -> Result<()> {
         Entity::delete_many().filter(Column::OwnerId.eq(owner)).exec(self).await?;
         Ok(())
     }
 }
 
 impl<E: Event> Store<E> {
-    /// Runs errands of one kind as they fall due, until dropped.
-    pub async fn run_errands<T: Errand, F: Future<Output = Result<()>>>(
+    /// Runs external jobs of one kind as they fall due, until dropped.
+    pub async fn run_external_jobs<T: ExternalJob, F: Future<Output = Result<()>>>(
         &self,
         run: impl Fn(T) -> F,
     ) {
         // Each is leased only when there is room for it, so a slow one holds up no other.
-        let leased = stream::unfold(self.errands_waiting.subscribe(), |mut waiting| async move {
-            loop {
-                match self.lease(T::NAME).await {
-                    Ok(Some(job)) => return Some((job, waiting)),
-                    Ok(None) => {}
-                    Err(error) => tracing::debug!("cannot run errands: {}", error.cause()),
+        let leased =
+            stream::unfold(self.external_jobs_waiting.subscribe(), |mut waiting| async move {
+                loop {
+                    match self.lease(T::NAME).await {
+                        Ok(Some(job)) => return Some((job, waiting)),
+                        Ok(None) => {}
+                        Err(error) => {
+                            tracing::debug!("cannot run external jobs: {}", error.cause())
+                        }
+                    }
+                    let _ = timeout(POLL_INTERVAL, waiting.changed()).await;
                 }
-                let _ = timeout(POLL_INTERVAL, waiting.changed()).await;
-            }
-        });
-        leased.for_each_concurrent(T::AT_ONCE, |job| self.run_errand(job, &run)).await;
+            });
+        leased.for_each_concurrent(T::AT_ONCE, |job| self.run_external_job(job, &run)).await;
     }
 
     async fn lease(&self, name: &str) -> Result<Option<Model>> {
@@ -101,7 +107,7 @@ impl<E: Event> Store<E> {
         Ok(None)
     }
 
-    async fn run_errand<T: Errand, F: Future<Output = Result<()>>>(
+    async fn run_external_job<T: ExternalJob, F: Future<Output = Result<()>>>(
         &self,
         Model { id, payload, .. }: Model,
         run: &impl Fn(T) -> F,
@@ -121,7 +127,7 @@ impl<E: Event> Store<E> {
             Ok(caught) => caught.unwrap_or_else(|panic| Err(Error::from_panic(panic))),
             Err(_) => Err(Error::unavailable("it took too long")),
         };
-        // If this write fails, the lease runs out and the errand runs again.
+        // If this write fails, the lease runs out and the job runs again.
         let _ = match outcome {
             Ok(()) => self.write(Finish(id)).await,
             Err(error) => {

@@ -2,8 +2,8 @@
 
 mod backlog;
 mod dead_jobs;
-mod errands;
 mod event_log;
+mod external_jobs;
 mod journal;
 mod lookup;
 mod outbox;
@@ -18,8 +18,8 @@ use serde::de::DeserializeOwned;
 use tokio::sync::{Notify, watch};
 
 pub use self::dead_jobs::Fate;
-pub use self::errands::Errand;
 pub use self::event_log::{JournalEnd, Recorded};
+pub use self::external_jobs::ExternalJob;
 pub use self::journal::{Amend, Journal, Listener};
 pub use self::lookup::{AnyLookup, Lookup};
 pub use self::outbox::{Handler, waiting_for};
@@ -49,7 +49,7 @@ pub struct Store<E> {
     pending_reads: PendingReads,
     handlers: Vec<Handler<E>>,
     jobs_waiting: Notify,
-    errands_waiting: watch::Sender<()>,
+    external_jobs_waiting: watch::Sender<()>,
     writer: Writer<E>,
 }
 
@@ -70,7 +70,7 @@ impl<E: Event> Store<E> {
             pending_reads: PendingReads::default(),
             handlers,
             jobs_waiting: Notify::new(),
-            errands_waiting: watch::Sender::new(()),
+            external_jobs_waiting: watch::Sender::new(()),
             writer: Writer::start(store.clone()),
         }))
     }

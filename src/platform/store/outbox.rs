@@ -28,6 +28,7 @@ const MAX_ATTEMPTS: i32 = 13;
 pub type Handle<E> = for<'a> fn(&'a Transaction<E>, Vec<E>) -> BoxFuture<'a, Result<usize>>;
 
 /// Reacts to events after they commit. Its writes commit with the removal of its jobs.
+#[derive(Clone)]
 pub struct Handler<E> {
     /// Stored in job rows, so it must not change.
     pub name: &'static str,

@@ -57,7 +57,7 @@ impl<E: Send + 'static, Output: Send + 'static> Batched<E> for Alone<E, Output> 
 pub struct Transaction<E> {
     pub(super) sql: DatabaseTransaction,
     pub(super) events: Mutex<Vec<E>>,
-    pub(super) has_errands: AtomicBool,
+    pub(super) has_external_jobs: AtomicBool,
     pub(super) locked_at: Instant,
     written: AtomicBool,
     now: Millis,
@@ -68,7 +68,7 @@ impl<E> Transaction<E> {
         Self {
             sql,
             events: Mutex::default(),
-            has_errands: AtomicBool::new(false),
+            has_external_jobs: AtomicBool::new(false),
             locked_at: Instant::now(),
             written: AtomicBool::new(false),
             now: clock::now(),

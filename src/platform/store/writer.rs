@@ -191,8 +191,8 @@ async fn attempt<E: Event>(
     let has_jobs = outbox::enqueue(&tx.sql, &store.handlers, &events, now).await?;
     let events = event_log::append(&tx.sql, events, now).await?;
     tx.sql.commit().await?;
-    if tx.has_errands.into_inner() {
-        store.errands_waiting.send_replace(());
+    if tx.has_external_jobs.into_inner() {
+        store.external_jobs_waiting.send_replace(());
     }
     Ok(Attempt::Committed { ran, events, has_jobs })
 }

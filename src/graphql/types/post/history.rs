@@ -11,10 +11,11 @@ use platform::page::{Page, Place};
 
 use super::{body_text, question, text};
 use crate::connection::{List, RevisionConnection, Slice};
-use crate::context::{Execution, Fact};
+use crate::context::Execution;
 use crate::id::{self, GlobalId};
 use crate::types::date_time::DateTime;
 use crate::types::{Nullable, wraps};
+use crate::viewer_attributes::ViewerAttribute;
 
 const REVISIONS: List = List { label: "revisions", sort_keys: 1 };
 
@@ -68,7 +69,7 @@ impl Revision {
     async fn is_readable(&self, execution: &Execution) -> Result<bool> {
         Ok(!self.was_hidden()
             || self.post.author_id.is_some_and(|author| execution.viewer_is(author))
-            || execution.holds(Fact::MayModerate).await?)
+            || execution.holds(ViewerAttribute::MayModerate).await?)
     }
 
     fn ordinal(&self) -> i32 {

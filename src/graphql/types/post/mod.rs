@@ -23,9 +23,10 @@ use super::date_time::DateTime;
 use super::upload::body_text;
 use super::{Commentable, Nullable, User, related, wraps};
 use crate::connection::{CommentConnection, List, RevisionConnection, Slice};
-use crate::context::{Execution, Fact};
-use crate::id::{GlobalId, SPELLING};
+use crate::context::Execution;
+use crate::id::{GlobalId, ID_ENCODER};
 use crate::staff::record::PostState;
+use crate::viewer_attributes::ViewerAttribute;
 
 /// A member's vote on a post.
 #[derive(Clone, Copy, PartialEq, Eq, Enum)]
@@ -123,7 +124,7 @@ macro_rules! post_object {
 
             /// Whether the viewer has saved it.
             pub async fn viewer_has_bookmarked(&self, ctx: &Context<'_>) -> Result<bool> {
-                Execution::of(ctx).holds(Fact::BookmarkOn(self.0.id)).await
+                Execution::of(ctx).holds(ViewerAttribute::BookmarkOn(self.0.id)).await
             }
 
             /// Whether the viewer may edit it.
@@ -207,7 +208,7 @@ pub async fn text(execution: &Execution, post: &Model, part: Text) -> Result<Str
 
 pub fn with_mention_links<'a>(execution: &Execution, html: &'a str) -> Cow<'a, str> {
     let address =
-        |member| format!("{}/members/{}", execution.site().public_url, (SPELLING.member)(member));
+        |member| format!("{}/members/{}", execution.site().public_url, (ID_ENCODER.member)(member));
     mentions::with_addresses(html, address).map_or(html.into(), Cow::Owned)
 }
 

@@ -66,7 +66,7 @@ commentable_object! {
             let execution = Execution::of(ctx);
             let closure = access::closure(&self.0, has_original(execution, &self.0).await?);
             Ok(execution.viewer_may(|_| closure.is_none())
-                && (!self.0.is_locked || execution.holds(Fact::MayModerate).await?))
+                && (!self.0.is_locked || execution.holds(ViewerAttribute::MayModerate).await?))
         }
 
         /// Plain text, at most 200 characters.
@@ -126,7 +126,7 @@ commentable_object! {
 
         /// Whether the viewer follows it.
         pub async fn viewer_is_following(&self, ctx: &Context<'_>) -> Result<bool> {
-            Execution::of(ctx).holds(Fact::Follows(self.0.id.into())).await
+            Execution::of(ctx).holds(ViewerAttribute::Follows(self.0.id.into())).await
         }
 
         /// Pass this to `threadChanged` to miss nothing that happens after this query.
