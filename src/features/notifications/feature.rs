@@ -16,5 +16,10 @@ pub fn register(feature: &mut Registry) {
     feature.external_job(|services, job| Box::pin(recount::finish(&services.store, job)));
     feature.erases(|tx, erasure| Box::pin(settings::forget(tx, erasure.member)));
     feature.exports(|export| Box::pin(super::export::write(export)));
-    feature.counter(Counter { only: "kind = 3", base: "(SELECT COUNT(*) FROM notified_upvote WHERE notified_upvote.post_id = notification.post_id)", ..Counter::of("notification", "actor_count") });
+    feature.counter(Counter {
+        only: "kind = 3",
+        base: "(SELECT COUNT(*) FROM notified_upvote \
+               WHERE notified_upvote.post_id = notification.post_id)",
+        ..Counter::of("notification", "actor_count")
+    });
 }

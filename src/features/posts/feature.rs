@@ -20,7 +20,25 @@ pub fn register(feature: &mut Registry) {
     });
     feature.exports(|export| Box::pin(super::export::write(export)));
     // What went out of sight only with its parent, state 4, still counts on it.
-    feature.counter(Counter { counted: Some("SELECT parent_id AS k0, 0 AS k1, 1 AS amount FROM post WHERE kind = 2 AND visibility IN (0, 4)"), ..Counter::of("post", "answer_count") });
-    feature.counter(Counter { counted: Some("SELECT parent_id AS k0, 0 AS k1, 1 AS amount FROM post WHERE kind = 3 AND visibility IN (0, 4)"), ..Counter::of("post", "comment_count") });
-    feature.counter(Counter { counted: Some("SELECT tag_id AS k0, 0 AS k1, 1 AS amount FROM post_tag JOIN post ON id = post_id WHERE visibility = 0"), ..Counter::of("tag", "question_count") });
+    feature.counter(Counter {
+        counted: Some(
+            "SELECT parent_id AS k0, 0 AS k1, 1 AS amount FROM post \
+             WHERE kind = 2 AND visibility IN (0, 4)",
+        ),
+        ..Counter::of("post", "answer_count")
+    });
+    feature.counter(Counter {
+        counted: Some(
+            "SELECT parent_id AS k0, 0 AS k1, 1 AS amount FROM post \
+             WHERE kind = 3 AND visibility IN (0, 4)",
+        ),
+        ..Counter::of("post", "comment_count")
+    });
+    feature.counter(Counter {
+        counted: Some(
+            "SELECT tag_id AS k0, 0 AS k1, 1 AS amount FROM post_tag JOIN post ON id = post_id \
+             WHERE visibility = 0",
+        ),
+        ..Counter::of("tag", "question_count")
+    });
 }
